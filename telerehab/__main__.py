@@ -1,0 +1,3 @@
+from telerehab.cli import main
+
+main()

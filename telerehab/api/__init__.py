@@ -1,0 +1,1 @@
+"""The face of HTTP and JSON. It translates, and holds no rules."""

@@ -1,0 +1,57 @@
+"""Who is calling, and what they may call."""
+
+from typing import Any
+
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.request import Request
+
+from telerehab.clinics.models import Staff, StaffToken
+from telerehab.clinics.tokens import digest
+from telerehab.patients.models import Device
+
+
+class BearerToken(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, StaffToken | Device] | None:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        token = token.strip()
+        valid = {"digest": digest(token), "revoked_at": None}
+        try:
+            if token.startswith(Device.PREFIX):
+                return None, Device.unscoped.select_related("patient").get(**valid)
+            credential = StaffToken.unscoped.select_related("staff__clinic").get(
+                **valid, staff__is_active=True
+            )
+        except (Device.DoesNotExist, StaffToken.DoesNotExist):
+            raise AuthenticationFailed("The token is unknown or revoked.") from None
+        return credential.staff, credential
+
+
+class IsDevice(BasePermission):
+    message = "This call takes a device's token."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.auth, Device)
+
+
+class IsStaff(BasePermission):
+    message = "This call takes a staff token."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.user, Staff)
+
+
+class IsAdministrator(BasePermission):
+    message = "This call takes an administrator's token."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.user, Staff) and request.user.role == Staff.Role.ADMINISTRATOR
+
+
+class StaffReadAdministratorWrites(IsAdministrator):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        reads = request.method in SAFE_METHODS and isinstance(request.user, Staff)
+        return reads or super().has_permission(request, view)

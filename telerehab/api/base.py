@@ -1,0 +1,81 @@
+"""What all views share: the caller, and queries that never leave the caller's clinic."""
+
+from typing import Any, TypeVar, cast
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from telerehab.api.access import IsDevice, IsStaff
+from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Clinic, ClinicRow, Staff
+from telerehab.patients.models import Device, Patient
+
+Row = TypeVar("Row", bound=ClinicRow)
+
+
+class View(GenericAPIView[Any]):
+    def read(self, shape: type[BaseSerializer[Any]] | None = None) -> dict[str, Any]:
+        """The body, in the view's own shape unless another is given."""
+        serializer = (shape or self.get_serializer_class())(
+            data=self.request.data, partial=self.request.method == "PATCH"
+        )
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def show(self, row: Any, status: int = 200, **extra: Any) -> Response:
+        return Response({**self.get_serializer(row).data, **extra}, status=status)
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        response["Cache-Control"] = "no-store"
+        return super().finalize_response(request, response, *args, **kwargs)
+
+
+class StaffView(View):
+    permission_classes: Any = [IsStaff]
+
+    @property
+    def staff(self) -> Staff:
+        return cast(Staff, self.request.user)
+
+    @property
+    def clinic(self) -> Clinic:
+        return self.staff.clinic
+
+    @property
+    def actor(self) -> Actor:
+        return Actor("staff", self.staff.id)
+
+    def all(self, model: type[Row]) -> QuerySet[Row]:
+        return model.of(self.clinic.id)
+
+    def find(self, model: type[Row], **lookup: Any) -> Row:
+        """By the id in the address, unless told otherwise."""
+        return get_object_or_404(self.all(model), **(lookup or {"id": self.kwargs["id"]}))
+
+
+class StaffList(ListModelMixin, StaffView):
+    ordering: tuple[str, ...] = ("created_at", "id")
+
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.list(request)
+
+
+class DeviceView(View):
+    permission_classes = [IsDevice]
+
+    @property
+    def device(self) -> Device:
+        return cast(Device, self.request.auth)
+
+    @property
+    def patient(self) -> Patient:
+        return self.device.patient
+
+    @property
+    def actor(self) -> Actor:
+        return Actor("device", self.device.id)

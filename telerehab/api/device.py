@@ -1,0 +1,64 @@
+"""What a patient's app calls."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from telerehab.api.base import DeviceView
+from telerehab.api.plans import SessionSerializer
+from telerehab.api.results import PlayedSerializer, ReceiptsSerializer, upload
+from telerehab.therapy.actions.plans import close_session
+from telerehab.therapy.models import Session
+from telerehab.therapy.progress import agenda_of
+
+
+class AgendaSerializer(serializers.Serializer[Any]):
+    up_to_date = serializers.BooleanField(help_text="Whether the plan reflects every result received.")
+    played_today = serializers.BooleanField()
+    sessions_left_today = serializers.IntegerField(
+        help_text="One that is begun but not finished is among them."
+    )
+
+
+class NextSessionSerializer(AgendaSerializer):
+    session = SessionSerializer(source="next_session", allow_null=True)
+
+
+class OfflineBlockSerializer(AgendaSerializer):
+    sessions = SessionSerializer(many=True)
+
+
+class NextSession(DeviceView):
+    serializer_class = NextSessionSerializer
+
+    def get(self, request: Request) -> Response:
+        """The first approved session that is not finished, whatever its date."""
+        return self.show(agenda_of(self.patient, most=1))
+
+
+class OfflineBlock(DeviceView):
+    serializer_class = OfflineBlockSerializer
+
+    def get(self, request: Request) -> Response:
+        """Every approved session that is not finished, to keep for use offline."""
+        return self.show(agenda_of(self.patient))
+
+
+class CloseOwnSession(DeviceView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, id: Any) -> Response:
+        """Finishes a session whose minutes are spent."""
+        own = Session.of(self.patient.clinic_id).filter(treatment__patient=self.patient)
+        close_session(actor=self.actor, session=get_object_or_404(own, id=id))
+        return Response(status=204)
+
+
+class OwnResults(DeviceView):
+    @extend_schema(request=PlayedSerializer(many=True), responses={200: ReceiptsSerializer})
+    def post(self, request: Request) -> Response:
+        """Takes up to 500 results, and answers once they are durable. Sending one again is safe."""
+        return upload(request.data, PlayedSerializer(), self.actor, self.patient)

@@ -1,0 +1,73 @@
+"""Reading bodies, strictly and within limits."""
+
+import json
+import math
+from collections.abc import Mapping
+from datetime import datetime
+from typing import IO, Any
+
+from django.utils import timezone
+from rest_framework import serializers
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser
+
+
+class BoundedJSONParser(BaseParser):
+    media_type = "application/json"
+
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        body = parser_context["request"]._request.body  # unlike the stream, this keeps Django's size limit
+        try:
+            return json.loads(body, parse_constant=_finite, parse_float=_finite)
+        except RecursionError:
+            raise ParseError("The body is nested too deeply.") from None
+        except ValueError as error:
+            raise ParseError(f"The body is not JSON: {error}") from None
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError("a number is not finite")
+    return number
+
+
+class Strict(serializers.Serializer[Any]):
+    """Refuses unknown fields, so that a misspelt one is not silently left at its default."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):
+            raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
+        return super().to_internal_value(data)
+
+
+class RowSerializer(Strict, serializers.ModelSerializer[Any]):
+    """Gives a row its shape. Uniqueness is the action's to judge, within the caller's clinic."""
+
+    def get_validators(self) -> list[Any]:
+        return []
+
+    def get_uniqueness_extra_kwargs(self, *args: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return {}, {}
+
+
+class Moment(serializers.DateTimeField):
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if timezone.is_naive(value):
+            raise serializers.ValidationError("Give the offset from UTC, as in 2027-03-26T10:00:00+01:00.")
+        return super().enforce_timezone(value)
+
+
+class Ratings(serializers.DictField):
+    """Subfunction to a whole number from 0 to 4."""
+
+    child = serializers.IntegerField(min_value=0, max_value=4)
+
+
+class Names(serializers.DictField):
+    """An object whose keys are the caller's own text."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        values = super().to_internal_value(data)
+        for key in values:
+            serializers.CharField(max_length=100).run_validation(key)
+        return values

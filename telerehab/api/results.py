@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from planner.ranges import Range
+from telerehab.api.base import StaffList, StaffView
+from telerehab.api.parsing import Moment, Strict
+from telerehab.api.problems import by_field
+from telerehab.api.schema import messages_by_field
+from telerehab.clinics.audit import Actor
+from telerehab.patients.models import Patient
+from telerehab.therapy.actions.results import Receipt, Run, Status, record_results, void_result
+from telerehab.therapy.models import Result
+
+MOST_RESULTS = 500
+MOST_TRIALS = 100_000
+
+
+class RunSerializer(serializers.Serializer[Any]):
+    """Unknown fields are ignored here: a newer app's results must not be lost over them."""
+
+    id = serializers.UUIDField(help_text="Made by the sender, and unique for the patient.")
+    parameters = serializers.DictField(help_text="Those that were really played.")
+    correct = serializers.IntegerField(min_value=0, max_value=MOST_TRIALS)
+    incorrect = serializers.IntegerField(min_value=0, max_value=MOST_TRIALS)
+    omitted = serializers.IntegerField(min_value=0, max_value=MOST_TRIALS)
+    abandoned = serializers.BooleanField(default=False)
+    attempt = serializers.IntegerField(min_value=1, max_value=2, default=1, help_text="2 for the relaunch.")
+    started_at = Moment()
+    finished_at = Moment()
+
+
+class PlayedSerializer(RunSerializer):
+    item = serializers.UUIDField()
+
+
+class HistorySerializer(RunSerializer):
+    task = serializers.SlugField()
+    task_version = serializers.IntegerField(
+        required=False, allow_null=True, help_text="By default the latest."
+    )
+
+
+class ScoreSerializer(serializers.Serializer[Any]):
+    score = serializers.FloatField(allow_null=True, help_text="Percent correct.")
+    range = serializers.ChoiceField([each.value for each in Range], allow_null=True)
+
+
+class ResultSerializer(RunSerializer, ScoreSerializer):
+    """A result as it is stored."""
+
+    id = serializers.UUIDField(source="uid")
+    item = serializers.UUIDField(source="item_id", allow_null=True)
+    task = serializers.SlugField(source="task.slug")
+    task_version = serializers.IntegerField(source="task.version")
+    played_at = Moment(help_text="The time of receipt, where a device's clock was not believed.")
+    received_at = Moment(source="created_at")
+    clock_suspect = serializers.BooleanField()
+    voided = serializers.BooleanField()
+
+
+class ReceiptSerializer(ScoreSerializer):
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            "id": serializers.CharField(allow_null=True),
+            "status": serializers.ChoiceField([each.value for each in Status]),
+            **super().get_fields(),
+            "errors": messages_by_field(),
+        }
+
+
+class ReceiptsSerializer(serializers.Serializer[Any]):
+    results = ReceiptSerializer(many=True)
+
+
+class VoidSerializer(Strict):
+    reason = serializers.CharField(max_length=500, required=False, allow_blank=True)
+
+
+def upload(rows: Any, shape: RunSerializer, actor: Actor, patient: Patient) -> Response:
+    """Answers for each row on its own, in the order sent."""
+    if not isinstance(rows, list) or len(rows) > MOST_RESULTS:
+        raise serializers.ValidationError(f"Send a list of at most {MOST_RESULTS} results.")
+    parsed = [_parse(row, shape) for row in rows]
+    taken = iter(
+        record_results(actor=actor, patient=patient, runs=[run for run in parsed if isinstance(run, Run)])
+    )
+    receipts = (next(taken) if isinstance(each, Run) else each for each in parsed)
+    return Response({"results": [_reply(row, receipt) for row, receipt in zip(rows, receipts, strict=True)]})
+
+
+def _parse(row: Any, shape: RunSerializer) -> Run | Receipt:
+    try:
+        return Run(**shape.run_validation(row))
+    except serializers.ValidationError as error:
+        return Receipt(Status.INVALID, errors=by_field(error.detail))
+
+
+def _reply(row: Any, receipt: Receipt) -> dict[str, Any]:
+    sent_id, result = row.get("id") if isinstance(row, dict) else None, receipt.result
+    return {
+        "id": sent_id if isinstance(sent_id, str) else None,
+        "status": receipt.status,
+        "score": result.score if result else None,
+        "range": result.range if result else None,
+        "errors": receipt.errors,
+    }
+
+
+class Results(StaffList):
+    """In the order played, voided ones too."""
+
+    serializer_class = ResultSerializer
+    ordering = ("played_at", "id")
+
+    def get_queryset(self) -> QuerySet[Result]:
+        return self.find(Patient).results.select_related("void")
+
+    @extend_schema(request=HistorySerializer(many=True), responses={200: ReceiptsSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Takes up to 500 results from elsewhere. They keep their dates."""
+        return upload(request.data, HistorySerializer(), self.actor, self.find(Patient))
+
+
+class VoidResult(StaffView):
+    serializer_class = ResultSerializer
+
+    @extend_schema(request=VoidSerializer)
+    def post(self, request: Request, id: Any, result: Any) -> Response:
+        """The result stays on record, but no longer counts."""
+        found = self.find(Result, patient=id, uid=result)
+        void_result(actor=self.actor, result=found, **self.read(VoidSerializer))
+        return self.show(found)

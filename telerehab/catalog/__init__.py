@@ -1,0 +1,1 @@
+"""A clinic's tasks and their versions."""

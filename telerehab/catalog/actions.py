@@ -1,0 +1,77 @@
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+from django.db import transaction
+
+from planner.tasks import identity
+from telerehab.catalog.models import Task, TaskVersion
+from telerehab.catalog.parameters import Declared, with_weights
+from telerehab.clinics import audit
+from telerehab.clinics.actions import lock
+from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Clinic
+from telerehab.clinics.rules import save_valid
+from telerehab.outbox import actions as outbox
+from telerehab.outbox.models import Kind
+
+
+@transaction.atomic
+def publish_task(
+    *,
+    actor: Actor,
+    clinic: Clinic,
+    slug: str,
+    name: str,
+    subfunction: str,
+    minutes: int,
+    suitability: Mapping[str, int],
+    parameters: Declared,
+) -> TaskVersion:
+    """Makes a new version, unless nothing differs from the latest. A retired task comes back."""
+    lock(clinic)
+    task = Task.of(clinic.id).filter(slug=slug).first() or Task(clinic=clinic, slug=slug)
+    was_retired, task.retired = task.retired, False
+    save_valid(task)
+    latest = task.versions.filter(is_latest=True).first()
+    version = TaskVersion(
+        clinic=clinic,
+        task=task,
+        number=latest.number + 1 if latest else 1,
+        name=name,
+        subfunction=subfunction,
+        minutes=minutes,
+        suitability=dict(suitability),
+        parameters=with_weights(parameters),
+    )
+    if latest and _declaration(latest) == _declaration(version):
+        if not was_retired:
+            return latest
+        version = latest
+    else:
+        task.versions.update(is_latest=False)
+        save_valid(version)
+    audit.record(actor, "task.published", task, slug=slug, version=version.number)
+    outbox.request(Kind.REFRESH_PLANS, clinic.id)
+    return version
+
+
+@transaction.atomic
+def retire_task(*, actor: Actor, task: Task) -> None:
+    """Leaves it out of new plans. Approved blocks and results keep it."""
+    task.retired = True
+    task.save(update_fields=["retired"])
+    audit.record(actor, "task.retired", task, slug=task.slug)
+    outbox.request(Kind.REFRESH_PLANS, task.clinic_id)
+
+
+def publish_starter_tasks(*, actor: Actor, clinic: Clinic) -> None:
+    starter = tomllib.loads(files(__package__).joinpath("starter.toml").read_text("utf-8"))
+    for slug, declaration in starter.items():
+        publish_task(actor=actor, clinic=clinic, slug=slug, **declaration)
+
+
+def _declaration(version: TaskVersion) -> tuple[Any, ...]:
+    parameters = [(p["name"], list(map(identity, p["values"])), p["weights"]) for p in version.parameters]
+    return version.name, version.subfunction, version.minutes, version.suitability, parameters

@@ -1,0 +1,39 @@
+"""Celery's part is to wake workers. The work itself is in the database."""
+
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+
+DRAIN = "telerehab.drain"
+
+
+def _broker() -> dict[str, Any]:
+    if settings.REDIS_URL:
+        # Short timeouts and no retries: a frozen Redis must not hold up a request.
+        options = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
+        return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
+    folder = settings.HOME / "broker"
+    (folder / "messages").mkdir(parents=True, exist_ok=True)
+    return {
+        "broker_transport": "telerehab.outbox.broker:Transport",
+        "broker_url": "filesystem://",
+        "broker_transport_options": {
+            "data_folder_in": str(folder / "messages"),
+            "data_folder_out": str(folder / "messages"),
+            "control_folder": str(folder),
+            "polling_interval": 0.05,
+        },
+    }
+
+
+app = Celery("telerehab", fixups=[])
+app.conf.update(
+    **_broker(),
+    broker_connection_max_retries=None,
+    task_publish_retry=False,
+    task_ignore_result=True,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_prefetch_multiplier=1,
+)

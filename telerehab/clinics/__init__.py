@@ -1,0 +1,1 @@
+"""Clinics, their staff and tokens, and the audit trail."""

@@ -1,0 +1,27 @@
+"""The audit trail. An action adds its entry in the transaction of its change."""
+
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from telerehab.clinics.models import AuditEntry, Clinic, Record
+
+
+class Actor(NamedTuple):
+    kind: str
+    id: UUID | None = None
+
+
+WORKER = Actor("worker")
+COMMAND = Actor("command")
+
+
+def record(actor: Actor, action: str, subject: Clinic | Record, **detail: Any) -> None:
+    AuditEntry.unscoped.create(
+        clinic_id=subject.id if isinstance(subject, Clinic) else subject.clinic_id,
+        actor_kind=actor.kind,
+        actor_id=actor.id,
+        action=action,
+        subject_id=subject.id,
+        patient_id=getattr(subject, "patient_id", None),
+        detail=detail,
+    )

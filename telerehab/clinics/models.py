@@ -1,0 +1,120 @@
+import uuid
+from datetime import date
+from typing import Any, ClassVar, Self
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from planner import experience, norms
+from planner.suitability import Weights
+from telerehab.clinics.rules import validate_time_zone
+
+
+def between(low: Any, high: Any) -> list[Any]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def default_cutoffs() -> list[float]:
+    return list(norms.CUTOFFS)
+
+
+def validate_cutoffs(cutoffs: list[float]) -> None:
+    if len(cutoffs) != len(norms.CUTOFFS) or cutoffs != sorted(set(cutoffs), reverse=True):
+        raise ValidationError("Give four z-scores, each lower than the last.")
+
+
+class Clinic(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=200, unique=True)
+    time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
+    cutoffs = models.JSONField(default=default_cutoffs, validators=[validate_cutoffs])
+    usage_weight = models.FloatField(default=Weights.usage, validators=between(0, 100))
+    improvement_weight = models.FloatField(default=Weights.improvement, validators=between(0, 100))
+    clinical_weight = models.FloatField(default=Weights.clinical, validators=between(0, 100))
+    own_subfunction_share = models.FloatField(default=experience.OWN_SHARE, validators=between(0, 1))
+    last_night = models.DateField(editable=False)  # the latest whose jobs were requested
+
+    unscoped = models.Manager["Clinic"]()
+
+    @property
+    def weights(self) -> Weights:
+        return Weights(self.usage_weight, self.improvement_weight, self.clinical_weight)
+
+    def tonight(self) -> date:
+        """The date of the latest night to have begun. Nights begin at 02:00 on the clinic's clock."""
+        now = timezone.localtime(timezone=ZoneInfo(self.time_zone))
+        return date.fromordinal(now.toordinal() - (now.hour < 2))
+
+
+class ClinicRow(models.Model):
+    """A row that belongs to a clinic. There is no `objects`: a query names a clinic, or says `unscoped`."""
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+", editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    unscoped: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def of(cls, clinic_id: uuid.UUID) -> models.QuerySet[Self]:
+        return cls.unscoped.filter(clinic_id=clinic_id)
+
+
+class Record(ClinicRow):
+    """A clinic's row that is known outside by its id."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Staff(Record, AbstractBaseUser):
+    class Role(models.TextChoices):
+        ADMINISTRATOR = "administrator"  # may also treat
+        THERAPIST = "therapist"
+
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=200, blank=True)
+    role = models.CharField(max_length=20, choices=Role, default=Role.THERAPIST)
+    is_active = models.BooleanField(default=True)
+
+    unscoped: ClassVar[BaseUserManager[Self]] = BaseUserManager()
+
+    USERNAME_FIELD = "email"
+
+
+class Credential(Record):
+    """Stands for a token. Only its hash is stored."""
+
+    name = models.CharField(max_length=200)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    revoked_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    PREFIX: ClassVar[str]
+
+    class Meta:
+        abstract = True
+
+
+class StaffToken(Credential):
+    staff = models.ForeignKey(Staff, models.CASCADE, related_name="tokens")
+
+    PREFIX = "trs_"
+
+
+class AuditEntry(ClinicRow):
+    """Who did what to which row. It holds ids and field names, never what a patient's fields said."""
+
+    actor_kind = models.CharField(max_length=10)
+    actor_id = models.UUIDField(null=True)
+    action = models.CharField(max_length=50)
+    subject_id = models.UUIDField()
+    patient_id = models.UUIDField(null=True, db_index=True)
+    detail = models.JSONField(default=dict)

@@ -1,0 +1,49 @@
+"""How an action refuses. Every face turns Django's ValidationError into its own kind of message."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, models, transaction
+
+from planner.profiles import SUBFUNCTIONS, WORST
+
+SUBFUNCTION_CHOICES = [(name, name.replace("_", " ").capitalize()) for name in SUBFUNCTIONS]
+time_zones = cache(lambda: available_timezones() - {"localtime", "Factory"})
+
+
+class Conflict(ValidationError):
+    """The request is sound, but the present state does not allow it."""
+
+
+def save_valid(row: models.Model, *, taken: Mapping[str, str] | None = None) -> None:
+    """Checks and saves a row. The database judges uniqueness, and `taken` is what to say then."""
+    row.clean_fields(exclude={field.name for field in row._meta.fields if field.is_relation})
+    row.clean()
+    try:
+        with transaction.atomic():
+            row.save()
+    except IntegrityError:
+        if taken is None:
+            raise
+        raise Conflict(dict(taken)) from None
+
+
+def assign(row: models.Model, changes: Mapping[str, Any]) -> None:
+    for name, value in changes.items():
+        setattr(row, name, value)
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zones():
+        raise ValidationError("Give a time zone by its IANA name, such as Europe/Madrid.")
+
+
+def validate_ratings(ratings: Mapping[str, Any]) -> None:
+    for name, rating in ratings.items():
+        if name not in SUBFUNCTIONS:
+            raise ValidationError(f"{name!r} is not one of the subfunctions: {', '.join(SUBFUNCTIONS)}.")
+        if type(rating) is not int or not 0 <= rating <= WORST:
+            raise ValidationError(f"{name} must be a whole number from 0 to {WORST}.")

@@ -1,0 +1,1 @@
+"""Jobs owed to workers. The database owns the work; a message only wakes a worker."""

@@ -1,0 +1,1 @@
+"""Models of how patients will do, and their predictions."""

@@ -1,0 +1,61 @@
+"""The predictors of cognitive improvement: the PRE assessment and the first block's results."""
+
+from collections.abc import Sequence
+from datetime import date
+from statistics import fmean
+
+from planner.profiles import FUNCTION_OF, FUNCTIONS
+from planner.sessions import BLOCK_LENGTH
+from telerehab.patients.models import Assessment
+from telerehab.therapy.models import Result
+
+OUTCOME = "cognitive_improvement"
+
+
+def first_block(pre: Assessment, *, before: date | None = None) -> list[Result] | None:
+    """The first ten sessions from the day of PRE, once they are played. History counts a day as one."""
+    patient = pre.patient
+    results = Result.scored(patient.clinic_id).filter(
+        patient=patient, played_at__gte=patient.span_of(pre.taken_on)[0]
+    )
+    if before:
+        results = results.filter(played_at__lte=patient.span_of(before)[1])
+    sessions, block = set(), []
+    for result in results.select_related("item").order_by("played_at", "started_at", "uid").iterator(100):
+        sessions.add(result.item.session_id if result.item else patient.date_of(result.played_at))
+        if len(sessions) > BLOCK_LENGTH:
+            break
+        block.append(result)
+    return block if len(sessions) >= BLOCK_LENGTH else None
+
+
+def predictors(pre: Assessment, block: Sequence[Result]) -> dict[str, float | None]:
+    row: dict[str, float | None] = {
+        "age": pre.patient.age_on(pre.taken_on),
+        "education_years": pre.patient.education_years,
+    }
+    profile = pre.profile
+    for function, subfunctions in FUNCTIONS.items():
+        row[f"pre_{function}"] = fmean(profile[name] for name in subfunctions)
+        row[f"score_{function}"] = _mean(
+            [_score(each) for each in block if FUNCTION_OF[each.task.subfunction] == function]
+        )
+    early, late = block[: len(block) // 2], block[len(block) // 2 :]
+    row["difficulty"] = fmean(map(_height, block))
+    row["score_trend"] = fmean(map(_score, late)) - fmean(map(_score, early))
+    row["difficulty_trend"] = fmean(map(_height, late)) - fmean(map(_height, early))
+    return row
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None
+
+
+def _score(result: Result) -> float:
+    return result.correct / result.total
+
+
+def _height(result: Result) -> float:
+    """The declared difficulty of what was played, from 0 for a task's easiest to 1 for its hardest."""
+    weights = result.task.weights
+    return float((weights[result.configuration] - weights[0]) / (weights[-1] - weights[0] or 1))

@@ -1,0 +1,1 @@
+"""Patients, their assessments and their devices."""

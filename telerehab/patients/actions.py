@@ -1,0 +1,104 @@
+import itertools
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from telerehab.clinics import actions as clinics
+from telerehab.clinics import audit, tokens
+from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Clinic
+from telerehab.clinics.rules import assign, save_valid
+from telerehab.outbox import actions as outbox
+from telerehab.outbox.models import Kind
+from telerehab.patients.models import Assessment, Device, Norm, Patient
+from telerehab.patients.scoring import normalise
+
+REFERENCE_TAKEN = {"reference": "The clinic already has a patient with this reference."}
+
+
+def lock(patient_id: UUID) -> Patient:
+    """Reads the patient afresh. Whatever changes a patient's rows takes this lock first."""
+    # A plain FOR UPDATE would also block inserts of rows that point to the patient.
+    return Patient.unscoped.select_for_update(no_key=True).get(id=patient_id)
+
+
+@transaction.atomic
+def add_patient(*, actor: Actor, clinic: Clinic, **details: Any) -> Patient:
+    patient = Patient(clinic=clinic, **{"time_zone": clinic.time_zone, **details})
+    save_valid(patient, taken=REFERENCE_TAKEN)
+    audit.record(actor, "patient.added", patient, consents_to_learning=patient.consents_to_learning)
+    return patient
+
+
+@transaction.atomic
+def change_patient(*, actor: Actor, patient: Patient, **changes: Any) -> Patient:
+    patient = lock(patient.id)
+    consented = patient.consents_to_learning
+    assign(patient, changes)
+    save_valid(patient, taken=REFERENCE_TAKEN)
+    audit.record(actor, "patient.changed", patient, fields=sorted(changes))
+    outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
+    if patient.consents_to_learning != consented:
+        audit.record(actor, "consent.given" if patient.consents_to_learning else "consent.withdrawn", patient)
+        for kind in clinics.NIGHTLY:
+            outbox.request(kind, patient.clinic_id)
+    return patient
+
+
+@transaction.atomic
+def record_assessment(
+    *,
+    actor: Actor,
+    patient: Patient,
+    phase: str,
+    taken_on: date,
+    impairment: Mapping[str, int] | None = None,
+    scores: Mapping[str, float] | None = None,
+) -> Assessment:
+    """Where a subfunction has both test scores and a direct rating, the therapist's rating stands."""
+    patient = lock(patient.id)
+    if not impairment and not scores:
+        raise ValidationError({"impairment": "Rate at least one subfunction, or give test scores."})
+    if taken_on > patient.today() + timedelta(days=1):  # the therapist's day may be ahead of the patient's
+        raise ValidationError({"taken_on": "This date is in the future."})
+    z_scores, ratings = normalise(patient, scores or {}, taken_on)
+    assessment = Assessment(
+        clinic_id=patient.clinic_id,
+        patient=patient,
+        phase=phase,
+        taken_on=taken_on,
+        impairment={**ratings, **(impairment or {})},
+        scores=scores or {},
+        z_scores=z_scores,
+    )
+    save_valid(assessment)
+    audit.record(actor, "assessment.recorded", assessment, phase=phase)
+    outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
+    outbox.request(Kind.RECLUSTER, patient.clinic_id)
+    return assessment
+
+
+def add_device(*, actor: Actor, patient: Patient, name: str) -> tuple[Device, str]:
+    device = Device(clinic_id=patient.clinic_id, patient=patient, name=name)
+    return device, tokens.issue(actor=actor, credential=device)
+
+
+@transaction.atomic
+def set_norms(*, actor: Actor, clinic: Clinic, test: str, bands: Sequence[Mapping[str, Any]]) -> list[Norm]:
+    """Replaces one test's norms. Assessments already recorded keep their ratings."""
+    clinics.lock(clinic)
+    if not test.isprintable():
+        raise ValidationError({"test": "The name holds a character that cannot be printed."})
+    Norm.of(clinic.id).filter(test=test).delete()
+    norms = [Norm(clinic=clinic, test=test, **band) for band in bands]
+    for norm in norms:
+        save_valid(norm)
+    for (first, one), (second, other) in itertools.combinations(enumerate(norms, 1), 2):
+        if one.overlaps(other):
+            raise ValidationError({"bands": f"Bands {first} and {second} overlap."})
+    audit.record(actor, "norms.set", clinic, test=test, bands=len(norms))
+    return norms

@@ -1,0 +1,1 @@
+"""Treatments, their plans and their results."""

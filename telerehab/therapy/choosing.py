@@ -1,0 +1,59 @@
+"""Which tasks suit one patient, from their PRE assessment and their cluster's past."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+from planner import sessions, suitability
+from planner.suitability import Rated
+from telerehab.catalog.models import TaskVersion, definition
+from telerehab.patients.models import Assessment
+from telerehab.therapy.models import Clustering, Item, Session, Treatment
+
+RELEASE = version("telerehab")
+
+
+class Chooser:
+    def __init__(self, treatment: Treatment, pre: Assessment) -> None:
+        self.treatment, self.pre = treatment, pre
+        allowed = TaskVersion.of(treatment.clinic_id).filter(is_latest=True, task__retired=False)
+        allowed = allowed.exclude(task__in=treatment.patient.exclusions.values("task"))
+        fitting = allowed.filter(minutes__lte=treatment.session_minutes)
+        self.version_ids = {definition(each): each for each in fitting.values_list("id", flat=True)}
+
+    def items_for(self, session: Session, kept: Sequence[Item] = ()) -> list[Item]:
+        """New items that fill the session beside those kept. Their difficulty is still to be set."""
+        ranking, sources = self._ranking
+        seed = f"{self.treatment.seed} {session.number}"
+        drawn = sessions.fill(ranking, minutes=session.minutes, seed=seed, kept=[item.task for item in kept])
+        return [
+            Item(
+                clinic_id=session.clinic_id,
+                session=session,
+                task_version_id=self.version_ids[rated.task],
+                task_reasons={"chosen_by": "planner", **rated.reasons, **sources},
+            )
+            for rated in drawn
+        ]
+
+    @cached_property
+    def _ranking(self) -> tuple[list[Rated], dict[str, Any]]:
+        """The ranking, and the versions of all that went into it."""
+        profile, weights = self.pre.profile, self.treatment.clinic.weights
+        clustering = Clustering.latest_of(self.treatment.clinic_id)
+        memberships = clustering.memberships(profile) if clustering else {}
+        cluster = next(iter(memberships), None)
+        scores = clustering.scores_in(cluster) if clustering and cluster else {}
+        ranking = suitability.rank(
+            self.version_ids, profile=profile, scores=scores, weights=weights, seed=self.treatment.seed
+        )
+        return ranking, {
+            "cluster": cluster,
+            "cluster_probability": round(memberships[cluster], 3) if cluster else None,
+            "clustering": clustering.number if clustering else None,
+            "assessment": str(self.pre.id),
+            "weights": list(astuple(weights)),
+            "release": RELEASE,
+        }

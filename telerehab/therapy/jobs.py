@@ -1,0 +1,48 @@
+"""What workers do for therapy. Each computes outside a transaction, and saves in a short one."""
+
+from django.db import transaction
+
+from planner.sessions import BLOCK_LENGTH
+from telerehab.clinics import audit
+from telerehab.clinics.models import Clinic
+from telerehab.outbox import actions as outbox
+from telerehab.outbox.leases import Lease
+from telerehab.outbox.models import Kind
+from telerehab.patients.actions import lock
+from telerehab.therapy.models import Clustering, Treatment
+from telerehab.therapy.reclustering import next_clustering
+from telerehab.therapy.replanning import Replan
+
+
+def replan(lease: Lease) -> None:
+    clinic_id, patient_id = lease.job.clinic_id, lease.job.subject
+    treatments = Treatment.of(clinic_id).select_related("patient", "clinic")
+    treatment = treatments.filter(patient=patient_id, state__in=Treatment.OPEN).first()
+    pre = treatment.patient.latest_pre() if treatment else None
+    plan = Replan(treatment, pre) if treatment and pre else None
+    with transaction.atomic():
+        lock(patient_id)
+        lease.confirm()
+        if plan:
+            plan.save()
+        if plan is None or len(plan.progress) - len(plan.unfinished) >= BLOCK_LENGTH:
+            outbox.request_in_background(Kind.PREDICT, clinic_id, [patient_id])
+
+
+def refresh_plans(lease: Lease) -> None:
+    running = Treatment.of(lease.job.clinic_id).filter(state__in=Treatment.OPEN)
+    outbox.request_in_background(Kind.REPLAN, lease.job.clinic_id, running.values_list("patient", flat=True))
+
+
+def recluster(lease: Lease) -> None:
+    clinic = Clinic.unscoped.get(id=lease.job.subject)
+    previous = Clustering.latest_of(clinic.id)
+    new = next_clustering(clinic, previous)
+    if previous is None or (new.mixture, new.task_scores) != (previous.mixture, previous.task_scores):
+        with transaction.atomic():
+            new.save()
+            audit.record(audit.WORKER, "clinic.reclustered", new, number=new.number)
+    drafting = Treatment.of(clinic.id).filter(
+        state__in=Treatment.OPEN, blocks__number__gt=0, blocks__approved_at=None
+    )
+    outbox.request_in_background(Kind.REPLAN, clinic.id, set(drafting.values_list("patient", flat=True)))

@@ -1,0 +1,131 @@
+import secrets
+from collections.abc import Iterator
+from datetime import date
+from uuid import UUID
+
+from django.db import models
+
+from planner import schedule
+from planner.sessions import block_of
+from planner.tasks import Value
+from telerehab.catalog.models import OfTask, Task
+from telerehab.clinics.models import Record, between
+from telerehab.patients.models import EARLIEST_DATE, Patient
+
+
+def new_seed() -> int:
+    return secrets.randbits(31)
+
+
+class Treatment(Record):
+    class State(models.TextChoices):
+        ACTIVE = "active"
+        PAUSED = "paused"
+        COMPLETED = "completed"
+        DISCHARGED = "discharged"
+
+    class Policy(models.TextChoices):
+        ITA = "ita", "ITA"
+
+    OPEN = (State.ACTIVE, State.PAUSED)
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="treatments")
+    starts_on = models.DateField(validators=between(EARLIEST_DATE, date(2200, 1, 1)))
+    session_count = models.PositiveSmallIntegerField(default=60, validators=between(1, 1000))
+    sessions_per_week = models.PositiveSmallIntegerField(default=3, validators=between(1, 7))
+    sessions_per_day = models.PositiveSmallIntegerField(default=1, validators=between(1, 5))
+    session_minutes = models.PositiveSmallIntegerField(default=60, validators=between(5, 180))
+    difficulty_policy = models.CharField(max_length=10, choices=Policy, default=Policy.ITA)
+    auto_approve = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE, editable=False)
+    rescheduled_on = models.DateField(null=True, editable=False)  # nothing unplayed was due before this
+    lacks_tasks = models.BooleanField(default=False, editable=False)  # none is allowed and fits a session
+    seed = models.PositiveIntegerField(default=new_seed, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["patient"],
+                condition=models.Q(state__in=["active", "paused"]),
+                name="one_open_treatment",
+            )
+        ]
+
+    def current_blocks(self) -> models.QuerySet["Block"]:
+        """Without those that a shortened treatment no longer reaches."""
+        return self.blocks.filter(number__lte=block_of(self.session_count))
+
+    def planned_days(self, earliest: date) -> Iterator[date]:
+        earliest = max(earliest, self.rescheduled_on or earliest)
+        return schedule.planned_days(
+            starts_on=self.starts_on, per_week=self.sessions_per_week, earliest=earliest
+        )
+
+
+class Exclusion(Record):
+    """A task that a patient is never given."""
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="exclusions")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["patient", "task"], name="one_exclusion_per_task")]
+
+
+class OfTreatment(Record):
+    treatment = models.ForeignKey(Treatment, models.CASCADE, related_name="%(class)ss", db_index=False)
+    number = models.PositiveSmallIntegerField()
+
+    class Meta:
+        abstract = True
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["treatment", "number"], name="one_%(class)s_per_number")
+        ]
+
+    @property
+    def patient_id(self) -> UUID:
+        return self.treatment.patient_id
+
+
+class Block(OfTreatment):
+    approved_at = models.DateTimeField(null=True)
+    revision = models.PositiveIntegerField(default=0)  # rises whenever its tasks change
+
+
+class Session(OfTreatment):
+    block = models.ForeignKey(Block, models.CASCADE, related_name="sessions")
+    minutes = models.PositiveSmallIntegerField()
+    scheduled_on = models.DateField()  # when it fell due; fixed once it begins
+    closed_at = models.DateTimeField(null=True)
+    edited = models.BooleanField(default=False)  # by a therapist, so the planner leaves its tasks alone
+    has_gap = models.BooleanField(default=False)  # left by an exclusion, for the planner to fill
+
+
+class Item(Record, OfTask):
+    """One task in one session. It is retired, never deleted, because a device may have it cached."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="items")
+    position = models.PositiveSmallIntegerField()
+    easier_configuration = models.PositiveIntegerField(null=True)
+    harder_configuration = models.PositiveIntegerField(null=True)
+    pinned = models.BooleanField(default=False)  # the planner leaves its parameters alone
+    task_reasons = models.JSONField(default=dict)
+    difficulty_reasons = models.JSONField(default=dict)  # empty until the planner has seen the item
+    retired_at = models.DateTimeField(null=True)
+
+    @property
+    def patient_id(self) -> UUID:
+        return self.session.patient_id
+
+    @property
+    def easier(self) -> dict[str, Value] | None:
+        return self._values_of(self.easier_configuration)
+
+    @property
+    def harder(self) -> dict[str, Value] | None:
+        return self._values_of(self.harder_configuration)
+
+    def _values_of(self, configuration: int | None) -> dict[str, Value] | None:
+        return None if configuration is None else self.task.values_of(configuration)

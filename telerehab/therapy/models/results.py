@@ -1,0 +1,66 @@
+from typing import Self
+from uuid import UUID
+
+from django.db import models
+
+from planner.ranges import Range, range_of
+from telerehab.catalog.models import OfTask
+from telerehab.clinics.models import ClinicRow, Record
+from telerehab.patients.models import Patient
+from telerehab.therapy.models.plans import Item
+
+
+class Result(ClinicRow, OfTask):
+    """What was really played. A fact: it can be voided, but never changed."""
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="results", db_index=False)
+    uid = models.UUIDField()  # made by the device, so unique only for the patient
+    item = models.ForeignKey(Item, models.RESTRICT, null=True, related_name="results")  # none for history
+    correct = models.PositiveIntegerField()
+    incorrect = models.PositiveIntegerField()
+    omitted = models.PositiveIntegerField()
+    abandoned = models.BooleanField()
+    attempt = models.PositiveSmallIntegerField()
+    started_at = models.DateTimeField()  # by the sender's clock
+    finished_at = models.DateTimeField()
+    played_at = models.DateTimeField()  # as we believe it
+    clock_suspect = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["patient", "uid"], name="one_result_per_id")]
+
+    @classmethod
+    def scored(cls, clinic_id: UUID) -> models.QuerySet[Self]:
+        """The results that count: finished, with trials, and not voided."""
+        return cls.of(clinic_id).filter(abandoned=False, void=None).exclude(correct=0, incorrect=0, omitted=0)
+
+    @property
+    def total(self) -> int:
+        return self.correct + self.incorrect + self.omitted
+
+    @property
+    def is_scored(self) -> bool:
+        return self.total > 0 and not self.abandoned
+
+    @property
+    def score(self) -> float | None:
+        return round(100 * self.correct / self.total, 2) if self.is_scored else None
+
+    @property
+    def range(self) -> Range | None:
+        return range_of(self.correct, self.total) if self.is_scored else None
+
+    @property
+    def voided(self) -> bool:
+        return hasattr(self, "void")
+
+
+class Void(Record):
+    """Says that a result does not count, for example because someone else played."""
+
+    result = models.OneToOneField(Result, models.CASCADE, related_name="void")
+    reason = models.CharField(max_length=500, blank=True)
+
+    @property
+    def patient_id(self) -> UUID:
+        return self.result.patient_id

@@ -1,0 +1,133 @@
+"""Bringing one treatment's plan up to date. What was played, and what a therapist set, never change."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from planner import sessions
+from planner.difficulty import Policy
+from planner.ita import Ita
+from telerehab.clinics import audit
+from telerehab.patients.models import Assessment
+from telerehab.therapy.changes import Changes
+from telerehab.therapy.choosing import Chooser
+from telerehab.therapy.history import executions_of
+from telerehab.therapy.models import Block, Item, Session, Treatment
+from telerehab.therapy.progress import Progress, progress_of, with_items
+
+ITEM_FIELDS = (
+    "position",
+    "configuration",
+    "easier_configuration",
+    "harder_configuration",
+    "task_reasons",
+    "difficulty_reasons",
+    "retired_at",
+)
+
+
+class Replan:
+    """Works out the new plan in memory, outside any transaction. `save` then writes what differs."""
+
+    def __init__(self, treatment: Treatment, pre: Assessment) -> None:
+        self.treatment = treatment
+        self.chooser = Chooser(treatment, pre)
+        self.progress = progress_of(treatment)
+        self.unfinished = with_items([each for each in self.progress if not each.finished])
+        self.blocks = {block.number: block for block in treatment.blocks.all()}
+        for each in self.progress:
+            each.session.block = self.blocks[each.session.block.number]
+
+        self.block_changes = Changes(Block, ("approved_at", "revision"), self.blocks.values())
+        self.session_changes = Changes(
+            Session, ("minutes", "scheduled_on", "has_gap"), [each.session for each in self.unfinished]
+        )
+        self.item_changes = Changes(
+            Item, ITEM_FIELDS, [item for each in self.unfinished for item in each.items]
+        )
+
+        if self.chooser.version_ids:
+            self._add_sessions()
+        self._set_dates()
+        policy = Ita(pre.profile, executions_of(treatment.patient, treatment), treatment.seed)
+        for each in self.unfinished:
+            if not each.begun:
+                self._choose_tasks(each)
+            self._set_difficulty(each, policy)
+        if treatment.auto_approve:
+            for block in self.blocks.values():
+                block.approved_at = block.approved_at or timezone.now()
+
+    def save(self) -> None:
+        treatment = self.treatment
+        written = self.block_changes.save() + self.session_changes.save() + self.item_changes.save()
+        if written or treatment.lacks_tasks != (not self.chooser.version_ids):
+            treatment.lacks_tasks = not self.chooser.version_ids
+            treatment.save(update_fields=["lacks_tasks"])
+            audit.record(audit.WORKER, "treatment.replanned", treatment, rows=written)
+        if len(self.progress) == treatment.session_count and not self.unfinished:
+            treatment.state = Treatment.State.COMPLETED
+            treatment.save(update_fields=["state"])
+            audit.record(audit.WORKER, "treatment.completed", treatment)
+
+    def _add_sessions(self) -> None:
+        treatment = self.treatment
+        shared = {"clinic_id": treatment.clinic_id, "treatment": treatment}
+        for number in sessions.sessions_to_plan(
+            planned=len(self.progress), unfinished=len(self.unfinished), total=treatment.session_count
+        ):
+            block_number = sessions.block_of(number)
+            block = self.blocks.setdefault(block_number, Block(**shared, number=block_number))
+            self.block_changes.add(block)
+            if not treatment.auto_approve:
+                block.approved_at = None  # a longer treatment adds sessions that nobody has reviewed
+            session = self.session_changes.add(Session(**shared, block=block, number=number))
+            added = Progress(
+                session, played_on=None, finished=False, scheduled_on=treatment.starts_on, items=[]
+            )
+            self.progress.append(added)
+            self.unfinished.append(added)
+
+    def _set_dates(self) -> None:
+        days_after_play = [each.played_on + timedelta(days=1) for each in self.progress if each.played_on]
+        days = self.treatment.planned_days(max(days_after_play, default=self.treatment.starts_on))
+        for each in self.unfinished:
+            if not each.begun:
+                each.session.scheduled_on = next(days)
+                each.session.minutes = self.treatment.session_minutes
+
+    def _choose_tasks(self, progress: Progress) -> None:
+        session, before = progress.session, progress.items
+        if not before or not (session.block.approved_at or session.edited):
+            progress.items = self._redrawn(session, before)
+        elif session.has_gap:
+            progress.items = [*before, *self.chooser.items_for(session, kept=before)]
+        session.has_gap = False
+        if progress.items != before:
+            session.block.revision += 1
+            for position, item in enumerate(progress.items, 1):
+                self.item_changes.add(item).position = position
+
+    def _redrawn(self, session: Session, before: list[Item]) -> list[Item]:
+        """A fresh draw, in which a task that comes up again keeps its item."""
+        spare, items = list(before), []
+        for drawn in self.chooser.items_for(session):
+            item = next((old for old in spare if old.task_version_id == drawn.task_version_id), drawn)
+            if item is not drawn:
+                spare.remove(item)
+                item.task_reasons = drawn.task_reasons
+            items.append(item)
+        for item in spare:
+            item.retired_at = timezone.now()
+        return items
+
+    def _set_difficulty(self, progress: Progress, policy: Policy) -> None:
+        for item in progress.items:
+            if progress.begun and item.difficulty_reasons:
+                continue
+            setting = policy.setting(
+                item.task, progress.session.number, item.configuration if item.pinned else None
+            )
+            item.configuration = setting.configuration
+            item.easier_configuration, item.harder_configuration = setting.easier, setting.harder
+            item.difficulty_reasons = setting.reasons

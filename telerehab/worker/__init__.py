@@ -1,0 +1,1 @@
+"""The face that Celery workers show: it takes jobs from the outbox and hands them to the apps."""

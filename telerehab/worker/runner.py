@@ -1,0 +1,52 @@
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from telerehab.outbox import leases
+from telerehab.outbox.leases import Lease, Superseded
+from telerehab.outbox.models import Kind, Queue
+from telerehab.outcomes import jobs as outcomes
+from telerehab.therapy import jobs as therapy
+
+logger = logging.getLogger(__name__)
+
+HANDLERS: dict[str, Callable[[Lease], None]] = {
+    Kind.REPLAN: therapy.replan,
+    Kind.REFRESH_PLANS: therapy.refresh_plans,
+    Kind.RECLUSTER: therapy.recluster,
+    Kind.RETRAIN: outcomes.retrain,
+    Kind.PREDICT: outcomes.predict,
+}
+
+
+def drain(queue: str) -> None:
+    """Runs the queue's due jobs, the most pressing first, until none is left."""
+    while lease := leases.claim(queue):
+        run(lease)
+
+
+def run(lease: Lease) -> None:
+    job = lease.job
+    try:
+        with lease.renewed():
+            HANDLERS[job.kind](lease)
+    except Superseded:
+        lease.give_back()
+    except Exception as error:
+        logger.exception("Job %s (%s) failed on attempt %s.", job.pk, job.kind, job.attempts)
+        lease.fail(type(error).__name__)
+    else:
+        lease.finish()
+
+
+def catch_up(*queues: str) -> None:
+    """Does all that is owed in this process, without the usual waits. For the demo and for tests."""
+    while True:
+        soon = timezone.now() + timedelta(minutes=1)
+        lease = next(filter(None, (leases.claim(queue, due_by=soon) for queue in queues or Queue)), None)
+        if lease is None:
+            return
+        HANDLERS[lease.job.kind](lease)
+        lease.finish()
