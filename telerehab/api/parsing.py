@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from datetime import datetime
 from typing import IO, Any
+from uuid import UUID
 
 from django.utils import timezone
 from rest_framework import serializers
@@ -41,13 +42,12 @@ class Strict(serializers.Serializer[Any]):
 
 
 class RowSerializer(Strict, serializers.ModelSerializer[Any]):
-    """Gives a row its shape. Uniqueness is the action's to judge, within the caller's clinic."""
+    """Gives a row its shape. The rules are its action's."""
 
-    def get_validators(self) -> list[Any]:
-        return []
 
-    def get_uniqueness_extra_kwargs(self, *args: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {}, {}
+class Id(serializers.UUIDField):
+    def to_internal_value(self, data: Any) -> UUID:
+        return super().to_internal_value(str(data))  # or a counter such as 7 would pass for a UUID
 
 
 class Moment(serializers.DateTimeField):

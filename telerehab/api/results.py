@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from planner.ranges import Range
 from telerehab.api.base import StaffList, StaffView
-from telerehab.api.parsing import Moment, Strict
+from telerehab.api.parsing import Id, Moment, Strict
 from telerehab.api.problems import by_field
 from telerehab.api.schema import messages_by_field
 from telerehab.clinics.audit import Actor
@@ -23,7 +23,7 @@ MOST_TRIALS = 100_000
 class RunSerializer(serializers.Serializer[Any]):
     """Unknown fields are ignored here: a newer app's results must not be lost over them."""
 
-    id = serializers.UUIDField(help_text="Made by the sender, and unique for the patient.")
+    id = Id(help_text="Made by the sender, and unique for the patient.")
     parameters = serializers.DictField(help_text="Those that were really played.")
     correct = serializers.IntegerField(min_value=0, max_value=MOST_TRIALS)
     incorrect = serializers.IntegerField(min_value=0, max_value=MOST_TRIALS)
@@ -35,7 +35,7 @@ class RunSerializer(serializers.Serializer[Any]):
 
 
 class PlayedSerializer(RunSerializer):
-    item = serializers.UUIDField()
+    item = Id()
 
 
 class HistorySerializer(RunSerializer):
@@ -53,8 +53,8 @@ class ScoreSerializer(serializers.Serializer[Any]):
 class ResultSerializer(RunSerializer, ScoreSerializer):
     """A result as it is stored."""
 
-    id = serializers.UUIDField(source="uid")
-    item = serializers.UUIDField(source="item_id", allow_null=True)
+    id = Id(source="uid")
+    item = Id(source="item_id", allow_null=True)
     task = serializers.SlugField(source="task.slug")
     task_version = serializers.IntegerField(source="task.version")
     played_at = Moment(help_text="The time of receipt, where a device's clock was not believed.")

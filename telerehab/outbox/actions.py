@@ -1,6 +1,6 @@
 """Asking for work. Call these inside the transaction that makes the work necessary."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from functools import partial
 from uuid import UUID
 
@@ -20,7 +20,7 @@ def request(kind: Kind, clinic_id: UUID, subject: UUID | None = None) -> None:
     _request(kind, clinic_id, [subject or clinic_id], urgent=True)
 
 
-def request_in_background(kind: Kind, clinic_id: UUID, subjects: Collection[UUID]) -> None:
+def request_in_background(kind: Kind, clinic_id: UUID, subjects: Iterable[UUID]) -> None:
     """These run when nothing urgent waits. Call it outside a transaction, to hold few locks at once."""
     ordered = sorted(subjects)
     for start in range(0, len(ordered), BATCH):

@@ -54,7 +54,7 @@ def progress_of(treatment: Treatment) -> list[Progress]:
     sessions = treatment.sessions.filter(number__lte=treatment.session_count).select_related("block")
     results = Result.unscoped.filter(patient=patient, item__session__treatment=treatment)
     began = dict(results.values_list("item__session").annotate(Min("played_at")))
-    unplayed = live_items().filter(session=OuterRef("pk"), played=False)
+    unplayed = Item.unscoped.filter(session=OuterRef("pk"), retired_at=None, results=None)
     coming_days = treatment.planned_days(patient.today())
     progress = []
     for session in sessions.annotate(has_unplayed=Exists(unplayed)):

@@ -105,7 +105,9 @@ def exclude_task(*, actor: Actor, patient: Patient, task: Task) -> None:
         coming = Session.unscoped.filter(
             treatment__patient=patient, treatment__state__in=Treatment.OPEN, closed_at=None
         )
-        items = live_items().filter(session__in=coming, task_version__task=task, played=False)
+        items = Item.unscoped.filter(
+            session__in=coming, task_version__task=task, retired_at=None, results=None
+        )
         sessions = Session.unscoped.filter(id__in=items.values("session"))
         Block.unscoped.filter(id__in=sessions.values("block")).update(revision=F("revision") + 1)
         sessions.filter(edited=False).update(has_gap=True)
