@@ -10,7 +10,7 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # Written, then renamed: a worker that reads half a message dies.
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
         draft.write_text(dumps(message))
