@@ -1,0 +1,1 @@
+"""A simulated clinic, to try the product on."""
