@@ -1,15 +1,15 @@
+import shutil
+
 from django.conf import settings
 from django.urls import reverse
 from filelock import FileLock
 
-from telerehab.celery import app
 from telerehab.clinics.actions import issue_token
 from telerehab.clinics.audit import COMMAND
 from telerehab.clinics.models import Clinic, Staff
 from telerehab.commands.management.commands import serve
 from telerehab.demo import cases
 from telerehab.demo.clinic import build_clinic
-from telerehab.outbox.models import Queue
 from telerehab.patients.actions import add_device
 from telerehab.patients.models import Patient
 from telerehab.therapy.models import Treatment
@@ -53,7 +53,5 @@ class Command(serve.Command):
         self.stdout.flush()
         clinic = build_clinic(cases.FINISHED, cases.RUNNING, cases.NEW)
         # Each action left a message to wake a worker, for a job that is already done.
-        with app.connection_for_write() as broker:
-            for queue in Queue.values:
-                broker.default_channel.queue_purge(queue)  # type: ignore[attr-defined]
+        shutil.rmtree(settings.HOME / "broker")
         return clinic
