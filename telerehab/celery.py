@@ -1,5 +1,6 @@
 """Celery's part is to wake workers. The work itself is in the database."""
 
+import os
 from typing import Any
 
 from celery import Celery
@@ -13,19 +14,12 @@ def _broker() -> dict[str, Any]:
         # Short timeouts and no retries: a frozen Redis must not hold up a request.
         options = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
         return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
-    folder = settings.HOME / "broker"
-    (folder / "messages").mkdir(parents=True, exist_ok=True)
-    return {
-        "broker_transport": "telerehab.outbox.broker:Transport",
-        "broker_url": "filesystem://",
-        "broker_transport_options": {
-            "data_folder_in": str(folder / "messages"),
-            "data_folder_out": str(folder / "messages"),
-            "control_folder": str(folder),
-            "polling_interval": 0.05,
-        },
-    }
+    return {"broker_url": "folder://localhost", "broker_transport": "telerehab.outbox.broker:Transport"}
 
+
+# Celery lets these override its configuration, and in this shell they are another project's.
+for name in "BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND":
+    os.environ.pop(f"CELERY_{name}", None)
 
 app = Celery("telerehab", fixups=[])
 app.conf.update(

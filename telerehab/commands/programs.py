@@ -39,8 +39,7 @@ def worker(queue: Queue) -> Program:
 
 
 def beat() -> Program:
-    """This scheduler keeps no file for a kill to corrupt. The database knows what is owed."""
-    return Program("scheduler", [*CELERY, "beat", "--scheduler=celery.beat:Scheduler"])
+    return Program("scheduler", [*CELERY, "beat"])
 
 
 def environment() -> dict[str, str]:

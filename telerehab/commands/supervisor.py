@@ -14,7 +14,7 @@ from typing import Self
 
 logger = logging.getLogger(__name__)
 
-GRACE_SECONDS = 5  # to finish a request or a job; a job that is cut short runs again later
+GRACE_SECONDS = 3  # to finish a request or a job; a job that is cut short runs again later
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 10
 STEADY_SECONDS = 30  # a child that lived this long is not in a crash loop
@@ -29,6 +29,8 @@ class Program:
 
 
 class Child:
+    """One program, and the process that runs it now."""
+
     def __init__(self, program: Program, folder: Path, environment: Mapping[str, str]) -> None:
         self._program, self._folder, self._environment = program, folder, environment
         self._process: subprocess.Popen[bytes] | None = None
@@ -67,6 +69,7 @@ class Child:
             cwd=self._folder,
             env=self._environment,
             stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # banners; logs go to stderr
             pass_fds=program.descriptors,
             process_group=0,  # not a new session, across which Linux ignores niceness
         )

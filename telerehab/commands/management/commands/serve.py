@@ -43,6 +43,8 @@ class Command(BaseCommand):
         self.stdout.write(f"Telerehab is serving at {url}")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if os.geteuid() == 0:
+            self.stderr.write("Running as root. For real patients, use an ordinary account.")
         for stop in signal.SIGINT, signal.SIGTERM:
             signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
