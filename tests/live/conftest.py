@@ -1,0 +1,1 @@
+from tests.live.fixtures import live_ward, server  # noqa: F401
