@@ -59,17 +59,17 @@ class Ita:
         quartile = quartile_for(planned_level)
         draw = random.Random(f"{self.seed} {session} {task.slug}")
         chosen = draw.choice(difficulty_quartile(task, quartile).tolist()) if fixed is None else fixed
+        reasons = {
+            "pre": round(self.profile[task.subfunction], 2),
+            "mers": None if mers is None else round(float(100 * mers), 1),
+            "level": planned_level,
+            "quartile": quartile,
+        }
         return Setting(
             configuration=chosen,
             easier=relaunch(task, chosen, harder=False),
             harder=relaunch(task, chosen, harder=True),
-            reasons={
-                "policy": "ita",
-                "pre": round(self.profile[task.subfunction], 2),
-                "mers": None if mers is None else round(float(100 * mers), 1),
-                "level": planned_level,
-                "quartile": quartile,
-            },
+            reasons={"policy": "ita", **reasons} if fixed is None else {"policy": "pinned"},
         )
 
     def mers(self, subfunction: str, block: int) -> Fraction | None:

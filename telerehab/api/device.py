@@ -12,12 +12,17 @@ from telerehab.api.base import DeviceView
 from telerehab.api.plans import SessionSerializer
 from telerehab.api.results import PlayedSerializer, ReceiptsSerializer, upload
 from telerehab.therapy.actions.plans import close_session
-from telerehab.therapy.models import Session
+from telerehab.therapy.models import Session, Treatment
 from telerehab.therapy.progress import agenda_of
 
 
 class AgendaSerializer(serializers.Serializer[Any]):
     up_to_date = serializers.BooleanField(help_text="Whether the plan reflects every result received.")
+    state = serializers.ChoiceField(
+        Treatment.State.values,
+        allow_null=True,
+        help_text="Of the treatment. Active with no session awaits approval.",
+    )
     played_today = serializers.BooleanField()
     sessions_left_today = serializers.IntegerField(
         help_text="One that is begun but not finished is among them."

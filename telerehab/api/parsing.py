@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from datetime import datetime
-from typing import IO, Any
+from typing import IO, Any, NoReturn
 from uuid import UUID
 
 from django.utils import timezone
@@ -38,11 +38,24 @@ class Strict(serializers.Serializer[Any]):
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):
             raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
+        if self.partial and isinstance(data, Mapping):
+            fixed = [name for name in data if self.fields[name].read_only]
+            if fixed:
+                raise serializers.ValidationError({name: ["This call cannot change it."] for name in fixed})
         return super().to_internal_value(data)
+
+
+class Choice(serializers.ChoiceField):
+    def fail(self, key: str, **details: Any) -> NoReturn:
+        if key == "invalid_choice":
+            raise serializers.ValidationError(f"Give one of: {', '.join(map(str, self.choices))}.")
+        super().fail(key, **details)
 
 
 class RowSerializer(Strict, serializers.ModelSerializer[Any]):
     """Gives a row its shape. The rules are its action's."""
+
+    serializer_choice_field = Choice
 
 
 class Id(serializers.UUIDField):

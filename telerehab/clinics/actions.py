@@ -29,10 +29,11 @@ def create_clinic(*, actor: Actor, name: str, time_zone: str = "UTC") -> Clinic:
 def change_clinic(*, actor: Actor, clinic: Clinic, **changes: Any) -> Clinic:
     clinic = lock(clinic)
     assign(clinic, changes)
-    save_valid(clinic, taken=NAME_TAKEN)
-    audit.record(actor, "clinic.changed", clinic, **changes)
+    # Jobs first: a new name locks the clinic against the writers that may be holding them.
     outbox.request(Kind.RECLUSTER, clinic.id)
     outbox.request(Kind.REFRESH_PLANS, clinic.id)
+    save_valid(clinic, taken=NAME_TAKEN)
+    audit.record(actor, "clinic.changed", clinic, **changes)
     return clinic
 
 

@@ -1,6 +1,6 @@
 import uuid
 from datetime import date
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NoReturn, Self
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -75,6 +75,24 @@ class Record(ClinicRow):
         abstract = True
 
 
+class FactQuerySet(models.QuerySet[Any]):
+    def update(self, **changes: Any) -> NoReturn:
+        raise TypeError(f"A {self.model.__name__} never changes.")
+
+
+class Fact(ClinicRow):
+    """A row that is added and never changed."""
+
+    unscoped: ClassVar[models.Manager[Self]] = models.Manager.from_queryset(FactQuerySet)()
+
+    class Meta:
+        abstract = True
+
+    def save(self, **options: Any) -> None:
+        options["force_insert"] = True
+        super().save(**options)
+
+
 class Staff(Record, AbstractBaseUser):
     class Role(models.TextChoices):
         ADMINISTRATOR = "administrator"  # may also treat
@@ -109,7 +127,7 @@ class StaffToken(Credential):
     PREFIX = "trs_"
 
 
-class AuditEntry(ClinicRow):
+class AuditEntry(Fact):
     """Who did what to which row. It holds ids and field names, never what a patient's fields said."""
 
     actor_kind = models.CharField(max_length=10)

@@ -21,11 +21,14 @@ def request(kind: Kind, clinic_id: UUID, subject: UUID | None = None) -> None:
 
 
 def request_in_background(kind: Kind, clinic_id: UUID, subjects: Iterable[UUID]) -> None:
-    """These run when nothing urgent waits. Call it outside a transaction, to hold few locks at once."""
+    """These run when nothing urgent waits. For many subjects, call it outside a transaction."""
     ordered = sorted(subjects)
     for start in range(0, len(ordered), BATCH):
+        batch = ordered[start : start + BATCH]
         with transaction.atomic():
-            _request(kind, clinic_id, ordered[start : start + BATCH], urgent=False)
+            # An UPDATE locks rows in any order, so two of them could deadlock.
+            list(Job.unscoped.filter(kind=kind, subject__in=batch).order_by("subject").select_for_update())
+            _request(kind, clinic_id, batch, urgent=False)
 
 
 def is_awaited(kind: Kind, subject: UUID) -> bool:

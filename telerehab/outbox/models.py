@@ -57,7 +57,12 @@ class Job(models.Model):
     unscoped = models.Manager["Job"]()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["subject", "kind"], name="one_job_per_subject")]
+        constraints = [
+            models.UniqueConstraint(fields=["subject", "kind"], name="one_job_per_subject"),
+            models.CheckConstraint(
+                condition=models.Q(done__lte=models.F("requested")), name="done_was_requested"
+            ),
+        ]
         indexes = [
             models.Index(
                 fields=["queue", "-urgent", "due_at"],

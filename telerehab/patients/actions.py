@@ -65,6 +65,11 @@ def record_assessment(
         raise ValidationError({"impairment": "Rate at least one subfunction, or give test scores."})
     if taken_on > patient.today() + timedelta(days=1):  # the therapist's day may be ahead of the patient's
         raise ValidationError({"taken_on": "This date is in the future."})
+    first_pre = patient.assessments.filter(phase=Assessment.Phase.PRE).first()
+    if phase == Assessment.Phase.POST and first_pre and taken_on < first_pre.taken_on:
+        raise ValidationError(
+            {"taken_on": f"This date is before the PRE assessment of {first_pre.taken_on}."}
+        )
     z_scores, ratings = normalise(patient, scores or {}, taken_on)
     assessment = Assessment(
         clinic_id=patient.clinic_id,

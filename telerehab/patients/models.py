@@ -39,7 +39,10 @@ class Patient(Record):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["clinic", "reference"], name="one_patient_per_reference")
+            models.UniqueConstraint(fields=["clinic", "reference"], name="one_patient_per_reference"),
+            models.CheckConstraint(
+                condition=models.Q(birth_date=None) | models.Q(age=None), name="born_or_aged"
+            ),
         ]
         indexes = [models.Index(fields=["clinic", "created_at"], name="patients_by_admission")]
 

@@ -18,7 +18,7 @@ RELEASE = version("telerehab")
 class Chooser:
     def __init__(self, treatment: Treatment, pre: Assessment) -> None:
         self.treatment, self.pre = treatment, pre
-        allowed = TaskVersion.of(treatment.clinic_id).filter(is_latest=True, task__retired=False)
+        allowed = TaskVersion.latest_of(treatment.clinic_id).filter(task__retired=False)
         allowed = allowed.exclude(task__in=treatment.patient.exclusions.values("task"))
         fitting = allowed.filter(minutes__lte=treatment.session_minutes)
         self.version_ids = {definition(each): each for each in fitting.values_list("id", flat=True)}

@@ -19,14 +19,14 @@ def replan(lease: Lease) -> None:
     treatments = Treatment.of(clinic_id).select_related("patient", "clinic")
     treatment = treatments.filter(patient=patient_id, state__in=Treatment.OPEN).first()
     pre = treatment.patient.latest_pre() if treatment else None
-    plan = Replan(treatment, pre) if treatment and pre else None
+    plan = Replan(treatment, pre).worked_out() if treatment and pre else None
     with transaction.atomic():
         lock(patient_id)
         lease.confirm()
         if plan:
             plan.save()
         if plan is None or len(plan.progress) - len(plan.unfinished) >= BLOCK_LENGTH:
-            outbox.request_in_background(Kind.PREDICT, clinic_id, [patient_id])
+            outbox.request(Kind.PREDICT, clinic_id, patient_id)
 
 
 def refresh_plans(lease: Lease) -> None:

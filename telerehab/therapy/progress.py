@@ -33,6 +33,7 @@ class Progress:
 class Agenda:
     """What a patient's device needs to know."""
 
+    state: str | None  # of the latest treatment
     up_to_date: bool
     played_today: bool
     sessions_left_today: int
@@ -58,13 +59,14 @@ def progress_of(treatment: Treatment) -> list[Progress]:
     coming_days = treatment.planned_days(patient.today())
     progress = []
     for session in sessions.annotate(has_unplayed=Exists(unplayed)):
-        moment = began.get(session.id, session.closed_at)
+        moment = began.get(session.id)
+        fixed = moment or session.closed_at
         progress.append(
             Progress(
                 session=session,
                 played_on=patient.date_of(moment) if moment else None,
                 finished=bool(session.closed_at or (moment and not session.has_unplayed)),
-                scheduled_on=session.scheduled_on if moment else max(session.scheduled_on, next(coming_days)),
+                scheduled_on=session.scheduled_on if fixed else max(session.scheduled_on, next(coming_days)),
                 items=[],
             )
         )
@@ -85,14 +87,15 @@ def agenda_of(patient: Patient, *, most: int | None = None) -> Agenda:
     up_to_date = not outbox.is_awaited(Kind.REPLAN, patient.id)
     treatment = patient.treatments.order_by("created_at").last()
     if treatment is None:
-        return Agenda(up_to_date, played_today=False, sessions_left_today=0, sessions=[])
+        return Agenda(None, up_to_date, played_today=False, sessions_left_today=0, sessions=[])
     progress = progress_of(treatment)
-    offered = [each for each in progress if each.session.block.approved_at and not each.finished]
+    offered = [each for each in progress if each.session.approved and not each.finished]
     if treatment.state != Treatment.State.ACTIVE:
         offered = []
     played_today = _sessions_played_today(patient)
     finished_today = played_today - {each.session.id for each in progress if not each.finished}
     return Agenda(
+        state=treatment.state,
         up_to_date=up_to_date,
         played_today=bool(played_today),
         sessions_left_today=max(0, treatment.sessions_per_day - len(finished_today)),

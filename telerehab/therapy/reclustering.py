@@ -40,7 +40,7 @@ def next_clustering(clinic: Clinic, previous: Clustering | None) -> Clustering:
     for patient_id, each in patients.items():
         if each.pair:
             pre, post = each.pair
-            courses[labels[patient_id]].append(
+            courses[cluster_of(clusters, pre.profile)].append(
                 Course(pre.impairment, post.impairment, ran_in_course[patient_id])
             )
 

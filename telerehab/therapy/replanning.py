@@ -1,6 +1,7 @@
 """Bringing one treatment's plan up to date. What was played, and what a therapist set, never change."""
 
 from datetime import timedelta
+from typing import Self
 
 from django.utils import timezone
 
@@ -30,7 +31,8 @@ class Replan:
     """Works out the new plan in memory, outside any transaction. `save` then writes what differs."""
 
     def __init__(self, treatment: Treatment, pre: Assessment) -> None:
-        self.treatment = treatment
+        self.treatment, self.pre = treatment, pre
+        self.auto_approved: list[Block] = []
         self.chooser = Chooser(treatment, pre)
         self.progress = progress_of(treatment)
         self.unfinished = with_items([each for each in self.progress if not each.finished])
@@ -40,23 +42,26 @@ class Replan:
 
         self.block_changes = Changes(Block, ("approved_at", "revision"), self.blocks.values())
         self.session_changes = Changes(
-            Session, ("minutes", "scheduled_on", "has_gap"), [each.session for each in self.unfinished]
+            Session,
+            ("minutes", "scheduled_on", "approved", "has_gap"),
+            [each.session for each in self.unfinished],
         )
         self.item_changes = Changes(
             Item, ITEM_FIELDS, [item for each in self.unfinished for item in each.items]
         )
 
+    def worked_out(self) -> Self:
+        treatment = self.treatment
         if self.chooser.version_ids:
             self._add_sessions()
         self._set_dates()
-        policy = Ita(pre.profile, executions_of(treatment.patient, treatment), treatment.seed)
+        policy = Ita(self.pre.profile, executions_of(treatment, self.pre), treatment.seed)
         for each in self.unfinished:
             if not each.begun:
                 self._choose_tasks(each)
             self._set_difficulty(each, policy)
-        if treatment.auto_approve:
-            for block in self.blocks.values():
-                block.approved_at = block.approved_at or timezone.now()
+        self._settle_approvals()
+        return self
 
     def save(self) -> None:
         treatment = self.treatment
@@ -65,6 +70,8 @@ class Replan:
             treatment.lacks_tasks = not self.chooser.version_ids
             treatment.save(update_fields=["lacks_tasks"])
             audit.record(audit.WORKER, "treatment.replanned", treatment, rows=written)
+        for block in self.auto_approved:
+            audit.record(audit.WORKER, "block.approved", block, revision=block.revision)
         if len(self.progress) == treatment.session_count and not self.unfinished:
             treatment.state = Treatment.State.COMPLETED
             treatment.save(update_fields=["state"])
@@ -79,8 +86,6 @@ class Replan:
             block_number = sessions.block_of(number)
             block = self.blocks.setdefault(block_number, Block(**shared, number=block_number))
             self.block_changes.add(block)
-            if not treatment.auto_approve:
-                block.approved_at = None  # a longer treatment adds sessions that nobody has reviewed
             session = self.session_changes.add(Session(**shared, block=block, number=number))
             added = Progress(
                 session, played_on=None, finished=False, scheduled_on=treatment.starts_on, items=[]
@@ -96,9 +101,23 @@ class Replan:
                 each.session.scheduled_on = next(days)
                 each.session.minutes = self.treatment.session_minutes
 
+    def _settle_approvals(self) -> None:
+        for block in self.blocks.values():
+            own = [each.session for each in self.unfinished if each.session.block is block]
+            waiting = [session for session in own if not session.approved]
+            if waiting and self.treatment.auto_approve:
+                for session in waiting:
+                    session.approved = True
+                block.approved_at = timezone.now()
+                self.auto_approved.append(block)
+            elif waiting:
+                block.approved_at = None
+            elif block.approved_at is None and any(each.session.block is block for each in self.progress):
+                block.approved_at = timezone.now()  # a shorter treatment has dropped those that waited
+
     def _choose_tasks(self, progress: Progress) -> None:
         session, before = progress.session, progress.items
-        if not before or not (session.block.approved_at or session.edited):
+        if not before or not (session.approved or session.edited):
             progress.items = self._redrawn(session, before)
         elif session.has_gap:
             progress.items = [*before, *self.chooser.items_for(session, kept=before)]
@@ -123,7 +142,7 @@ class Replan:
 
     def _set_difficulty(self, progress: Progress, policy: Policy) -> None:
         for item in progress.items:
-            if progress.begun and item.difficulty_reasons:
+            if progress.begun and (item.difficulty_reasons or getattr(item, "played", False)):
                 continue
             setting = policy.setting(
                 item.task, progress.session.number, item.configuration if item.pinned else None

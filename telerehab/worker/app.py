@@ -18,7 +18,8 @@ from telerehab.clinics.actions import begin_night  # noqa: E402
 from telerehab.clinics.models import Clinic  # noqa: E402
 from telerehab.outbox.models import Queue  # noqa: E402
 
-TICK_SECONDS = 2
+# Ticks pile up while a worker is busy, and training can take hours.
+TICK_SECONDS = {Queue.PLANNING: 2, Queue.LEARNING: 2, Queue.TRAINING: 10}
 NIGHT_CHECK_SECONDS = 60
 
 
@@ -55,7 +56,12 @@ app.conf.beat_schedule = {
         "options": {"queue": Queue.PLANNING.value},
     },
     **{
-        queue: {"task": DRAIN, "args": [queue], "schedule": TICK_SECONDS, "options": {"queue": queue}}
+        queue: {
+            "task": DRAIN,
+            "args": [queue],
+            "schedule": TICK_SECONDS[Queue(queue)],
+            "options": {"queue": queue},
+        }
         for queue in Queue.values
     },
 }

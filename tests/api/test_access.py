@@ -122,6 +122,7 @@ def test_writes_are_audited_without_the_patients_details(bingo_ward):
         ("staff", "assessment.recorded"),
         ("staff", "treatment.started"),
         ("worker", "treatment.replanned"),
+        ("worker", "block.approved"),
         ("device", "results.recorded"),
         ("staff", "patient.changed"),
     ]

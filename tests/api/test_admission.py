@@ -52,6 +52,8 @@ def test_a_subfunction_is_the_mean_z_of_its_tests_under_the_clinics_cutoffs(bing
         ({"education_years": 4}, {"scores": {"switching": 1}}, "no band"),
         ({}, {"scores": {"other": 1}}, "no norms for 'other'"),
         ({}, {}, "at least one"),
+        ({}, {"impairment": rated(1), "phase": "post"}, "before the PRE"),
+        ({}, {"impairment": rated(1), "phase": "mid"}, "one of: pre, post"),
         ({}, {"impairment": {"memory": 1}}, "'memory' is not one of"),
         ({}, {"impairment": {"planning": 5}}, "impairment.planning"),
         ({}, {"impairment": rated(1), "taken_on": "2999-01-01"}, "future"),

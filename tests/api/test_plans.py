@@ -217,6 +217,48 @@ def test_a_longer_treatment_needs_its_new_sessions_approved(bingo_ward):
     bingo_ward.patch(case.treatment, {"sessions": 8})
     settle()
     assert (len(case.sessions()), case.blocks()[0]["approved_at"]) == (8, None)
+    assert [each["number"] for each in case.device.get("me/block")["sessions"]] == [3, 4]
+
+
+def test_approval_covers_only_the_sessions_that_were_shown(bingo_ward):
+    case = bingo_ward.treat(auto_approve=False)
+    bingo_ward.patch(case.treatment, {"sessions": 3})
+    bingo_ward.post(f"blocks/{case.blocks()[0]['id']}/approve")
+    bingo_ward.patch(case.treatment, {"sessions": 10})
+    settle()
+    assert (len(case.device.get("me/block")["sessions"]), case.blocks()[0]["approved_at"]) == (3, None)
+
+
+def test_a_session_played_offline_is_not_reopened_by_its_replacements(ward):
+    case = ward.treat()
+    cached = case.next()["items"]
+    ward.put(f"{case.path}/exclusions/{cached[0]['task']}")
+    ward.patch(f"items/{cached[1]['id']}", {"task": cached[2]["task"]})
+    settle()
+    case.upload(*map(run_of, cached))
+    assert case.next()["number"] == 2
+
+
+def test_a_session_closed_unplayed_is_skipped_and_not_played(bingo_ward):
+    case = bingo_ward.treat()
+    first, *_, last = case.sessions()
+    bingo_ward.post(f"sessions/{last['id']}/close")
+    settle()
+    assert (case.sessions()[0], case.sessions()[-1]["played_on"]) == (first, None)
+
+
+def test_a_patient_admitted_again_starts_from_the_new_assessment(bingo_ward):
+    case = bingo_ward.treat(rated(1))
+    case.play(2, correct=20)
+    bingo_ward.post(f"{case.treatment}/discharge")
+    case.assess("pre", rated(4))
+    assert case.start(difficulty_policy="ita").items()[0]["difficulty_reasons"]["quartile"] == 1
+
+
+def test_a_state_cannot_be_patched_by_mistake(bingo_ward):
+    assert list(
+        bingo_ward.patch(bingo_ward.treat().treatment, {"state": "paused"}, expect=400)["errors"]
+    ) == ["state"]
 
 
 @pytest.mark.parametrize(

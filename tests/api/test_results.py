@@ -1,10 +1,12 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import IntegrityError
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from telerehab.therapy.models import Result
 from tests.driver import BINGO, EASIEST, HARDEST, run_of, settle
 
 
@@ -54,6 +56,14 @@ def test_the_first_content_under_an_id_stands(case, item):
         "duplicate",
     ]
     assert [row["correct"] for row in case.results()] == [7]
+
+
+def test_a_stored_result_cannot_be_changed(case, item):
+    case.upload(run_of(item))
+    with pytest.raises(TypeError):
+        Result.unscoped.update(correct=0)
+    with pytest.raises(IntegrityError):
+        Result.unscoped.get().save()
 
 
 def test_two_patients_may_use_the_same_id(bingo_ward, case, item):

@@ -63,15 +63,14 @@ def test_a_lapsed_lease_goes_to_another_worker_and_the_first_cannot_save(clock, 
 def test_an_edit_made_while_a_worker_plans_is_not_overwritten(case, monkeypatch):
     item = case.sessions()[5]["items"][0]
     case.ward.post(f"{case.path}/results", [run_of(correct=0)])
-    replan = jobs.Replan
 
-    def interrupted(*args):
+    def interrupted(plan):
         monkeypatch.undo()
-        plan = replan(*args)
+        plan.worked_out()
         case.ward.patch(f"items/{item['id']}", {"parameters": HARDEST})
         return plan
 
-    monkeypatch.setattr(jobs, "Replan", interrupted)
+    monkeypatch.setattr(jobs.Replan, "worked_out", interrupted)
     runner.drain("planning")
     assert case.sessions()[5]["items"][0]["parameters"] == HARDEST
     assert case.device.get("me/sessions/next")["up_to_date"]

@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'indexes': [models.Index(condition=models.Q(('due_at__isnull', False)), fields=['queue', '-urgent', 'due_at'], name='due_jobs')],
-                'constraints': [models.UniqueConstraint(fields=('subject', 'kind'), name='one_job_per_subject')],
+                'constraints': [models.UniqueConstraint(fields=('subject', 'kind'), name='one_job_per_subject'), models.CheckConstraint(condition=models.Q(('done__lte', models.F('requested'))), name='done_was_requested')],
             },
             managers=[
                 ('unscoped', django.db.models.manager.Manager()),

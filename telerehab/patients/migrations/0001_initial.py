@@ -109,4 +109,8 @@ class Migration(migrations.Migration):
             model_name='patient',
             constraint=models.UniqueConstraint(fields=('clinic', 'reference'), name='one_patient_per_reference'),
         ),
+        migrations.AddConstraint(
+            model_name='patient',
+            constraint=models.CheckConstraint(condition=models.Q(('birth_date', None), ('age', None), _connector='OR'), name='born_or_aged'),
+        ),
     ]

@@ -26,10 +26,12 @@ def approve_block(*, actor: Actor, block: Block, revision: int | None = None) ->
     with changing_plan(block.patient_id):
         require_state(block.treatment, *Treatment.OPEN)
         block.refresh_from_db()
-        if block.approved_at:
+        waiting = block.sessions.filter(approved=False, number__lte=block.treatment.session_count)
+        if not waiting.exists():
             return
         if revision not in (None, block.revision):
             raise Conflict({"revision": "The block's tasks have changed. Review it again."})
+        waiting.update(approved=True)
         block.approved_at = timezone.now()
         block.save(update_fields=["approved_at"])
         audit.record(actor, "block.approved", block, revision=block.revision)
@@ -38,8 +40,9 @@ def approve_block(*, actor: Actor, block: Block, revision: int | None = None) ->
 def close_session(*, actor: Actor, session: Session) -> None:
     """Finishes it, whatever is left unplayed."""
     with changing_plan(session.patient_id):
-        if session.block.approved_at is None and not session.items.filter(results__isnull=False).exists():
-            raise Conflict({"block": "The session's block is not approved."})
+        session.refresh_from_db()
+        if not session.approved:
+            raise Conflict({"session": "The session is not approved."})
         if Session.unscoped.filter(id=session.id, closed_at=None).update(closed_at=timezone.now()):
             audit.record(actor, "session.closed", session)
 
@@ -110,7 +113,7 @@ def exclude_task(*, actor: Actor, patient: Patient, task: Task) -> None:
         )
         sessions = Session.unscoped.filter(id__in=items.values("session"))
         Block.unscoped.filter(id__in=sessions.values("block")).update(revision=F("revision") + 1)
-        sessions.filter(edited=False).update(has_gap=True)
+        sessions.update(has_gap=True)
         retired = items.update(retired_at=timezone.now())
         if new:
             audit.record(actor, "task.excluded", exclusion, task=task.slug, items=retired)
@@ -135,7 +138,7 @@ def _editing(session: Session) -> Iterator[list[Item]]:
         for position, item in enumerate(items, 1):
             item.position = position
             item.save()
-        Session.unscoped.filter(id=session.id).update(edited=True, has_gap=False)
+        Session.unscoped.filter(id=session.id).update(edited=True)
         Block.unscoped.filter(id=session.block_id).update(revision=F("revision") + 1)
 
 

@@ -67,6 +67,7 @@ def record_results(*, actor: Actor, patient: Patient, runs: Sequence[Run]) -> li
     receipts = [intake.take(run) for run in runs]
     if new := [each.result for each in receipts if each.result and each.status == Status.STORED]:
         Result.unscoped.bulk_create(new)
+        intake.retire_replacements(new)
         audit.record(actor, "results.recorded", patient, count=len(new))
         outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
         if any(result.item_id is None for result in new):  # history changes what the clinic knows of tasks
@@ -89,8 +90,8 @@ class _Intake:
         self.patient, self.now = patient, timezone.now()
         self.known = {each.uid: each for each in patient.results.filter(uid__in=[run.id for run in runs])}
         items = Item.unscoped.filter(id__in=[run.item for run in runs], session__treatment__patient=patient)
-        rows = items.values_list("id", "task_version", "session__treatment__starts_on")
-        self.items = {item_id: (version_id, starts_on) for item_id, version_id, starts_on in rows}
+        columns = "id", "task_version", "session", "retired_at", "session__treatment__starts_on"
+        self.items = {row.id: row for row in items.values_list(*columns, named=True)}
 
     def take(self, run: Run) -> Receipt:
         if first := self.known.get(run.id):
@@ -102,6 +103,13 @@ class _Intake:
         except ValidationError as error:
             return Receipt(Status.INVALID, errors=error.message_dict)
         return Receipt(Status.STORED, self.known[run.id])
+
+    def retire_replacements(self, results: Sequence[Result]) -> None:
+        """An offline device plays a session as it was, so what has replaced a part since is not owed."""
+        for item in {self.items[result.item_id] for result in results if result.item_id}:
+            if item.retired_at:
+                later = Item.unscoped.filter(session=item.session, created_at__gte=item.retired_at)
+                later.filter(retired_at=None, results=None).update(retired_at=self.now)
 
     def _result(self, run: Run) -> Result:
         version_id, earliest = self._played(run.item) if run.item else self._history(run)
@@ -126,8 +134,8 @@ class _Intake:
         """The task version, and the earliest time that is believed."""
         if item_id not in self.items:
             raise ValidationError({"item": "This patient has no such item."})
-        version_id, starts_on = self.items[item_id]
-        return version_id, self.patient.span_of(starts_on - CLOCK_SLACK)[0]
+        item = self.items[item_id]
+        return item.task_version, self.patient.span_of(item.session__treatment__starts_on - CLOCK_SLACK)[0]
 
     def _history(self, run: Run) -> tuple[UUID, datetime]:
         earliest, latest = HISTORY_SPAN

@@ -93,6 +93,7 @@ class Migration(migrations.Migration):
                 ('number', models.PositiveSmallIntegerField()),
                 ('minutes', models.PositiveSmallIntegerField()),
                 ('scheduled_on', models.DateField()),
+                ('approved', models.BooleanField(default=False)),
                 ('closed_at', models.DateTimeField(null=True)),
                 ('edited', models.BooleanField(default=False)),
                 ('has_gap', models.BooleanField(default=False)),
@@ -203,6 +204,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='treatment',
             constraint=models.UniqueConstraint(condition=models.Q(('state__in', ['active', 'paused'])), fields=('patient',), name='one_open_treatment'),
+        ),
+        migrations.AddConstraint(
+            model_name='treatment',
+            constraint=models.CheckConstraint(condition=models.Q(('sessions_per_week__range', (1, 7))), name='days_in_a_week'),
         ),
         migrations.AddConstraint(
             model_name='session',

@@ -49,7 +49,10 @@ class Treatment(Record):
                 fields=["patient"],
                 condition=models.Q(state__in=["active", "paused"]),
                 name="one_open_treatment",
-            )
+            ),
+            models.CheckConstraint(
+                condition=models.Q(sessions_per_week__range=(1, 7)), name="days_in_a_week"
+            ),
         ]
 
     def current_blocks(self) -> models.QuerySet["Block"]:
@@ -90,7 +93,7 @@ class OfTreatment(Record):
 
 
 class Block(OfTreatment):
-    approved_at = models.DateTimeField(null=True)
+    approved_at = models.DateTimeField(null=True)  # none while any of its sessions awaits approval
     revision = models.PositiveIntegerField(default=0)  # rises whenever its tasks change
 
 
@@ -98,6 +101,7 @@ class Session(OfTreatment):
     block = models.ForeignKey(Block, models.CASCADE, related_name="sessions")
     minutes = models.PositiveSmallIntegerField()
     scheduled_on = models.DateField()  # when it fell due; fixed once it begins
+    approved = models.BooleanField(default=False)  # its own, since a longer treatment adds to a block
     closed_at = models.DateTimeField(null=True)
     edited = models.BooleanField(default=False)  # by a therapist, so the planner leaves its tasks alone
     has_gap = models.BooleanField(default=False)  # left by an exclusion, for the planner to fill
@@ -112,7 +116,7 @@ class Item(Record, OfTask):
     harder_configuration = models.PositiveIntegerField(null=True)
     pinned = models.BooleanField(default=False)  # the planner leaves its parameters alone
     task_reasons = models.JSONField(default=dict)
-    difficulty_reasons = models.JSONField(default=dict)  # empty until the planner has seen the item
+    difficulty_reasons = models.JSONField(default=dict)  # empty until the planner has set it
     retired_at = models.DateTimeField(null=True)
 
     @property

@@ -5,12 +5,12 @@ from django.db import models
 
 from planner.ranges import Range, range_of
 from telerehab.catalog.models import OfTask
-from telerehab.clinics.models import ClinicRow, Record
+from telerehab.clinics.models import Fact, Record
 from telerehab.patients.models import Patient
 from telerehab.therapy.models.plans import Item
 
 
-class Result(ClinicRow, OfTask):
+class Result(Fact, OfTask):
     """What was really played. A fact: it can be voided, but never changed."""
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="results", db_index=False)
