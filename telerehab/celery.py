@@ -27,7 +27,10 @@ app.conf.update(
     broker_connection_max_retries=None,
     task_publish_retry=False,
     task_ignore_result=True,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # there are none; unset, it warns
+    worker_concurrency=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    worker_prefetch_multiplier=1,
+    # No limit: an acknowledgement that times out keeps its slot for ever, and the worker falls silent.
+    worker_prefetch_multiplier=0,
 )

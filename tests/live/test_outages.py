@@ -27,6 +27,31 @@ def frozen(redis):
     return suspended(redis.process)
 
 
+def lease_on(server, case):
+    jobs = server.installation.query("SELECT subject, lease FROM outbox_job WHERE kind = 'replan'")
+    return next(lease for subject, lease in jobs if str(subject).replace("-", "") == case.id.replace("-", ""))
+
+
+def catch_mid_job(server, case):
+    """Gives the planning worker job after job, and returns it suspended with the lease in its hands."""
+    worker, item = server.child("--queues=planning"), case.next()["items"][0]
+
+    def caught():
+        if case.is_up_to_date():
+            case.upload(run_of(item))
+        for _ in range(20):
+            if lease_on(server, case):
+                worker.suspend()
+                time.sleep(0.5)  # a statement that it has sent may still commit
+                if lease_on(server, case) and not case.is_up_to_date():
+                    return True
+                worker.resume()
+        return False
+
+    wait_for(caught, "the worker to hold the lease")
+    return worker
+
+
 @pytest.fixture(scope="module")
 def redis_server(server):
     if server.installation.redis:
@@ -57,35 +82,23 @@ def test_without_redis_uploads_are_acknowledged_and_plans_catch_up(redis_server,
     assert "celery.beat" not in redis_server.log
 
 
-def lease_on(server, case):
-    jobs = server.installation.query("SELECT subject, lease FROM outbox_job WHERE kind = 'replan'")
-    return next(lease for subject, lease in jobs if str(subject).replace("-", "") == case.id.replace("-", ""))
-
-
-def kill_mid_job(server, case):
-    """Gives the planning worker job after job, until it is frozen with the lease in its hands."""
-    worker, item = server.child("--queues=planning"), case.next()["items"][0]
-
-    def caught():
-        if case.is_up_to_date():
-            case.upload(run_of(item))
-        for _ in range(20):
-            if lease_on(server, case):
-                worker.suspend()
-                time.sleep(0.5)  # a statement that it has sent may still commit
-                if lease_on(server, case) and not case.is_up_to_date():
-                    return True
-                worker.resume()
-        return False
-
-    wait_for(caught, "the worker to hold the lease")
-    worker.kill()
+def test_a_worker_goes_on_after_redis_misses_its_acknowledgement(redis_server):
+    with connect(redis_server) as client:
+        case = open_ward(redis_server, client).treat()
+        case.ward.settle()
+        worker = catch_mid_job(redis_server, case)
+        with frozen(redis_server.installation.redis):
+            worker.resume()
+            case.settle()
+            time.sleep(1.5)  # past the socket's timeout, yet too short for the worker to reconnect
+        case.play(sessions=2)
+        assert case.next()["number"] == 3
 
 
 def test_a_worker_killed_mid_job_is_made_good(server, live_ward, record_property):
     case = live_ward.treat()
     live_ward.settle()
-    kill_mid_job(server, case)
+    catch_mid_job(server, case).kill()
     killed = time.monotonic()
     assert lease_on(server, case)
     assert not case.is_up_to_date()
