@@ -1,7 +1,9 @@
 """What every way of setting difficulty takes and gives."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from typing import Any, Protocol
 
 from planner.tasks import Task
@@ -29,6 +31,24 @@ class Setting:
     reasons: dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Wanted:
+    """A planned run that needs its setting."""
+
+    task: Task
+    session: int
+    ahead: int  # 1 for the next session to begin, 0 for one under way
+    position: int  # in the session, from 0
+    fixed: int | None = None  # a configuration that a therapist chose
+
+
+class Flag(StrEnum):
+    TOO_HARD = "too_hard"  # at its easiest
+    TOO_EASY = "too_easy"  # at its hardest
+
+
 class Policy(Protocol):
-    def setting(self, task: Task, session: int, fixed: int | None = None) -> Setting:
-        """How to play a task in a session. `fixed` is a configuration that a therapist chose."""
+    def settings(self, wanted: Sequence[Wanted]) -> list[Setting]: ...
+
+    def to_avoid(self, tasks: Collection[Task]) -> set[Task]:
+        """The tasks to plan only when the others run out."""

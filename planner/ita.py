@@ -2,14 +2,14 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from statistics import mean
 
 import numpy as np
 
-from planner.difficulty import Execution, Setting
+from planner.difficulty import Execution, Setting, Wanted
 from planner.profiles import WORST, Profile
 from planner.ranges import Range, range_of
 from planner.sessions import block_of
@@ -52,6 +52,12 @@ class Ita:
     history: Sequence[Execution]
     seed: int
     _mers: dict[tuple[str, int], Fraction | None] = field(default_factory=dict, init=False)
+
+    def settings(self, wanted: Sequence[Wanted]) -> list[Setting]:
+        return [self.setting(each.task, each.session, each.fixed) for each in wanted]
+
+    def to_avoid(self, tasks: Collection[Task]) -> set[Task]:
+        return set()
 
     def setting(self, task: Task, session: int, fixed: int | None = None) -> Setting:
         mers = self.mers(task.subfunction, block_of(session))

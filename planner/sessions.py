@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from planner.suitability import Rated
 from planner.tasks import Task
@@ -24,7 +24,14 @@ def sessions_to_plan(*, planned: int, unfinished: int, total: int) -> range:
     return range(planned + 1, min(total, block_of(planned + 1) * BLOCK_LENGTH) + 1)
 
 
-def fill(ranking: Iterable[Rated], *, minutes: int, seed: str, kept: Sequence[Task] = ()) -> list[Rated]:
+def fill(
+    ranking: Iterable[Rated],
+    *,
+    minutes: int,
+    seed: str,
+    kept: Sequence[Task] = (),
+    avoid: Collection[Task] = (),
+) -> list[Rated]:
     """Draws 3, 2, 2 and 1 tasks from the quartiles, round and round, until no task fits."""
     # A lot for each task, so that a small change of ranking makes a small change of plan.
     pool = sorted(
@@ -36,6 +43,7 @@ def fill(ranking: Iterable[Rated], *, minutes: int, seed: str, kept: Sequence[Ta
     quartiles = itertools.cycle(QUARTILE_ORDER)
     drawn = []
     while candidates := _candidates(pool, uses, minutes):
+        candidates = [rated for rated in candidates if rated.task not in avoid] or candidates
         choice = next(rated for quartile in quartiles for rated in candidates if rated.quartile == quartile)
         drawn.append(choice)
         uses[choice.task.slug] += 1

@@ -171,3 +171,9 @@ class Case:
 
     def items(self):
         return [item for session in self.sessions() for item in session["items"]]
+
+    def settings(self):
+        return [
+            (item["task"], item["task_version"], item["parameters"], item["expected"])
+            for item in self.items()
+        ]

@@ -15,6 +15,12 @@ from telerehab.therapy.models import Block, Item, Session, Treatment
 from telerehab.therapy.progress import progress_of, with_items
 
 
+class ExpectedSerializer(serializers.Serializer[Any]):
+    score = serializers.IntegerField(help_text="Percent correct.")
+    low = serializers.IntegerField(help_text="An 80% interval.")
+    high = serializers.IntegerField()
+
+
 class ItemSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     task = serializers.SlugField(source="task.slug")
@@ -23,6 +29,7 @@ class ItemSerializer(serializers.Serializer[Any]):
     easier = serializers.DictField(allow_null=True, help_text="For the relaunch after a score below 65%.")
     harder = serializers.DictField(allow_null=True, help_text="For the relaunch after a score above 85%.")
     played = serializers.BooleanField(default=False)
+    expected = ExpectedSerializer(allow_null=True, help_text="Null under the `ita` policy.")
 
 
 class SessionSerializer(serializers.Serializer[Any]):

@@ -1,6 +1,17 @@
 from django.urls import path
 
-from telerehab.api import clinic, clusters, device, outcomes, patients, plans, results, tasks, treatments
+from telerehab.api import (
+    abilities,
+    clinic,
+    clusters,
+    device,
+    outcomes,
+    patients,
+    plans,
+    results,
+    tasks,
+    treatments,
+)
 from telerehab.therapy.actions.treatments import discharge, pause, resume
 
 urlpatterns = [
@@ -12,6 +23,7 @@ urlpatterns = [
     path("patients/<uuid:id>", patients.OnePatient.as_view()),
     path("patients/<uuid:id>/assessments", patients.Assessments.as_view()),
     path("patients/<uuid:id>/profile", clusters.Profile.as_view()),
+    path("patients/<uuid:id>/abilities", abilities.AbilityCurves.as_view()),
     path("patients/<uuid:id>/devices", patients.Devices.as_view()),
     path("patients/<uuid:id>/treatments", treatments.Treatments.as_view()),
     path("patients/<uuid:id>/exclusions", treatments.Exclusions.as_view()),
@@ -35,6 +47,7 @@ urlpatterns = [
     path("norms", patients.Norms.as_view()),
     path("norms/<str:test>", patients.NormsOfTest.as_view()),
     path("clusters", clusters.Clusters.as_view()),
+    path("calibration", abilities.ClinicCalibration.as_view()),
     path("models", outcomes.Models.as_view()),
     path("clinic", clinic.ClinicView.as_view()),
     path("clinic/retrain", outcomes.Retrain.as_view()),

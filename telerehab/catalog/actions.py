@@ -53,6 +53,8 @@ def publish_task(
         task.versions.update(is_latest=False)
         save_valid(version)
     audit.record(actor, "task.published", task, slug=slug, version=version.number)
+    if version.number > 1:  # so that it inherits what is known of the last
+        outbox.request(Kind.RECALIBRATE, clinic.id)
     outbox.request(Kind.REFRESH_PLANS, clinic.id)
     return version
 

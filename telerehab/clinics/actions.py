@@ -10,7 +10,7 @@ from telerehab.clinics.rules import Conflict, assign, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind
 
-NIGHTLY = (Kind.RECLUSTER, Kind.RETRAIN)
+NIGHTLY = (Kind.RECLUSTER, Kind.RECALIBRATE, Kind.RETRAIN)
 NAME_TAKEN = {"name": "A clinic with this name exists."}
 EMAIL_TAKEN = {"email": "This email address already has an account."}
 

@@ -15,6 +15,7 @@ class Kind(models.TextChoices):
     PREDICT = "predict"
     REFRESH_PLANS = "refresh_plans"
     RECLUSTER = "recluster"
+    RECALIBRATE = "recalibrate"
     RETRAIN = "retrain"
 
 
@@ -30,6 +31,7 @@ ROUTES = {
     Kind.PREDICT: Route(Queue.LEARNING, *_AFTER_A_BURST),
     Kind.REFRESH_PLANS: Route(Queue.PLANNING, *_AFTER_A_BURST),
     Kind.RECLUSTER: Route(Queue.LEARNING, *_AFTER_A_BURST),
+    Kind.RECALIBRATE: Route(Queue.LEARNING),
     Kind.RETRAIN: Route(Queue.TRAINING),
 }
 

@@ -7,7 +7,9 @@ from importlib.metadata import version
 from typing import Any
 
 from planner import sessions, suitability
+from planner.difficulty import Policy
 from planner.suitability import Rated
+from planner.tasks import Task
 from telerehab.catalog.models import TaskVersion, definition
 from telerehab.patients.models import Assessment
 from telerehab.therapy.models import Clustering, Item, Session, Treatment
@@ -16,8 +18,8 @@ RELEASE = version("telerehab")
 
 
 class Chooser:
-    def __init__(self, treatment: Treatment, pre: Assessment) -> None:
-        self.treatment, self.pre = treatment, pre
+    def __init__(self, treatment: Treatment, pre: Assessment, policy: Policy) -> None:
+        self.treatment, self.pre, self.policy = treatment, pre, policy
         allowed = TaskVersion.latest_of(treatment.clinic_id).filter(task__retired=False)
         allowed = allowed.exclude(task__in=treatment.patient.exclusions.values("task"))
         fitting = allowed.filter(minutes__lte=treatment.session_minutes)
@@ -27,7 +29,13 @@ class Chooser:
         """New items that fill the session beside those kept. Their difficulty is still to be set."""
         ranking, sources = self._ranking
         seed = f"{self.treatment.seed} {session.number}"
-        drawn = sessions.fill(ranking, minutes=session.minutes, seed=seed, kept=[item.task for item in kept])
+        drawn = sessions.fill(
+            ranking,
+            minutes=session.minutes,
+            seed=seed,
+            kept=[item.task for item in kept],
+            avoid=self._avoided,
+        )
         return [
             Item(
                 clinic_id=session.clinic_id,
@@ -37,6 +45,10 @@ class Chooser:
             )
             for rated in drawn
         ]
+
+    @cached_property
+    def _avoided(self) -> set[Task]:
+        return self.policy.to_avoid(self.version_ids)
 
     @cached_property
     def _ranking(self) -> tuple[list[Rated], dict[str, Any]]:

@@ -9,7 +9,8 @@ from telerehab.outbox import actions as outbox
 from telerehab.outbox.leases import Lease
 from telerehab.outbox.models import Kind
 from telerehab.patients.actions import lock
-from telerehab.therapy.models import Clustering, Treatment
+from telerehab.therapy.calibrating import is_outgrown, next_calibration
+from telerehab.therapy.models import Calibration, Clustering, Treatment
 from telerehab.therapy.reclustering import next_clustering
 from telerehab.therapy.replanning import Replan
 
@@ -27,6 +28,24 @@ def replan(lease: Lease) -> None:
             plan.save()
         if plan is None or len(plan.progress) - len(plan.unfinished) >= BLOCK_LENGTH:
             outbox.request(Kind.PREDICT, clinic_id, patient_id)
+    if is_outgrown(clinic_id):
+        outbox.request(Kind.RECALIBRATE, clinic_id)
+
+
+def recalibrate(lease: Lease) -> None:
+    clinic_id = lease.job.clinic_id
+    previous = Calibration.latest_of(clinic_id)
+    new = next_calibration(clinic_id, previous)
+    if previous is None and not new.results:
+        return
+    if previous and previous.fitted == new.fitted:
+        previous.results, previous.last_result = new.results, new.last_result
+        previous.save(update_fields=["results", "last_result"])
+        return
+    with transaction.atomic():
+        new.save()
+        audit.record(audit.WORKER, "clinic.recalibrated", new, number=new.number)
+        outbox.request(Kind.REFRESH_PLANS, clinic_id)
 
 
 def refresh_plans(lease: Lease) -> None:

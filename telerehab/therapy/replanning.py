@@ -1,18 +1,20 @@
 """Bringing one treatment's plan up to date. What was played, and what a therapist set, never change."""
 
+import itertools
 from datetime import timedelta
 from typing import Self
 
 from django.utils import timezone
 
 from planner import sessions
-from planner.difficulty import Policy
+from planner.adaptive.policy import Adaptive
+from planner.difficulty import Policy, Wanted
 from planner.ita import Ita
 from telerehab.clinics import audit
 from telerehab.patients.models import Assessment
 from telerehab.therapy.changes import Changes
 from telerehab.therapy.choosing import Chooser
-from telerehab.therapy.history import executions_of
+from telerehab.therapy.history import abilities_of, executions_of
 from telerehab.therapy.models import Block, Item, Session, Treatment
 from telerehab.therapy.progress import Progress, progress_of, with_items
 
@@ -31,9 +33,10 @@ class Replan:
     """Works out the new plan in memory, outside any transaction. `save` then writes what differs."""
 
     def __init__(self, treatment: Treatment, pre: Assessment) -> None:
-        self.treatment, self.pre = treatment, pre
+        self.treatment = treatment
         self.auto_approved: list[Block] = []
-        self.chooser = Chooser(treatment, pre)
+        self.policy = _policy_of(treatment, pre)
+        self.chooser = Chooser(treatment, pre, self.policy)
         self.progress = progress_of(treatment)
         self.unfinished = with_items([each for each in self.progress if not each.finished])
         self.blocks = {block.number: block for block in treatment.blocks.all()}
@@ -51,15 +54,13 @@ class Replan:
         )
 
     def worked_out(self) -> Self:
-        treatment = self.treatment
         if self.chooser.version_ids:
             self._add_sessions()
         self._set_dates()
-        policy = Ita(self.pre.profile, executions_of(treatment, self.pre), treatment.seed)
         for each in self.unfinished:
             if not each.begun:
                 self._choose_tasks(each)
-            self._set_difficulty(each, policy)
+        self._set_difficulty()
         self._settle_approvals()
         return self
 
@@ -140,13 +141,23 @@ class Replan:
             item.retired_at = timezone.now()
         return items
 
-    def _set_difficulty(self, progress: Progress, policy: Policy) -> None:
-        for item in progress.items:
-            if progress.begun and (item.difficulty_reasons or getattr(item, "played", False)):
-                continue
-            setting = policy.setting(
-                item.task, progress.session.number, item.configuration if item.pinned else None
-            )
+    def _set_difficulty(self) -> None:
+        wanted: dict[Item, Wanted] = {}
+        coming = itertools.count(1)
+        for each in self.unfinished:
+            ahead = 0 if each.begun else next(coming)
+            for position, item in enumerate(each.items):
+                # In a session under way, only an item that a therapist has just added is still to be set.
+                if not each.begun or not (item.difficulty_reasons or getattr(item, "played", False)):
+                    fixed = item.configuration if item.pinned else None
+                    wanted[item] = Wanted(item.task, each.session.number, ahead, position, fixed)
+        for item, setting in zip(wanted, self.policy.settings(list(wanted.values())), strict=True):
             item.configuration = setting.configuration
             item.easier_configuration, item.harder_configuration = setting.easier, setting.harder
             item.difficulty_reasons = setting.reasons
+
+
+def _policy_of(treatment: Treatment, pre: Assessment) -> Policy:
+    if treatment.difficulty_policy == Treatment.Policy.ITA:
+        return Ita(pre.profile, executions_of(pre), treatment.seed)
+    return Adaptive(abilities_of(pre))

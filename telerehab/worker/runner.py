@@ -16,6 +16,7 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     Kind.REPLAN: therapy.replan,
     Kind.REFRESH_PLANS: therapy.refresh_plans,
     Kind.RECLUSTER: therapy.recluster,
+    Kind.RECALIBRATE: therapy.recalibrate,
     Kind.RETRAIN: outcomes.retrain,
     Kind.PREDICT: outcomes.predict,
 }

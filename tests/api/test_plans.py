@@ -57,15 +57,16 @@ def test_the_next_block_is_drafted_with_three_left_and_follows_mers(bingo_ward, 
     assert [item["difficulty_reasons"]["quartile"] for item in case.items()] == [2] * 80 + [quartile] * 80
 
 
-def test_voiding_takes_a_result_out_of_the_plan(bingo_ward):
-    case = bingo_ward.treat()
-    before, run = case.items(), run_of(correct=0)
+@pytest.mark.parametrize("policy", ["adaptive", "ita"])
+def test_voiding_takes_a_result_out_of_the_plan(bingo_ward, policy):
+    case = bingo_ward.treat(difficulty_policy=policy)
+    before, run = case.settings(), run_of(correct=0)
     bingo_ward.post(f"{case.path}/results", [run])
     settle()
-    assert case.items() != before
+    assert case.settings() != before
     bingo_ward.post(f"{case.path}/results/{run['id']}/void")
     settle()
-    assert case.items() == before
+    assert case.settings() == before
 
 
 def test_a_treatment_completes_and_another_can_start(bingo_ward):
@@ -169,11 +170,12 @@ def test_a_device_closes_a_session_and_learns_that_the_day_is_spent(bingo_ward):
 def test_an_edited_task_keeps_one_history_and_its_old_items(bingo_ward):
     case = bingo_ward.treat()
     case.play(1)
-    results, items = case.results(), case.items()
+    settle()
+    results, items = case.results(), case.settings()
     edited = BINGO | {"name": "Lotto", "parameters": [{"name": "size", "values": [3, 9]}]}
     assert [bingo_ward.put("tasks/bingo", edited)["version"] for _ in range(2)] == [2, 2]
     settle()
-    assert (case.results(), case.items()) == (results, items)
+    assert (case.results(), case.settings()) == (results, items)
     case.play(6)
     assert {item["task_version"] for item in case.blocks()[1]["sessions"][0]["items"]} == {2}
     assert [task["name"] for task in bingo_ward.every("tasks")] == ["Lotto"]

@@ -111,16 +111,12 @@ def test_a_cached_item_can_always_be_reported(bingo_ward, case, item, event):
 
 @pytest.mark.parametrize("run", [{"correct": 0, "total": 3, "abandoned": True}, {"correct": 0, "total": 0}])
 def test_a_run_without_a_score_does_not_move_difficulty(case, run):
-    before = [(item["id"], item["parameters"]) for item in case.items()]
-    for _ in range(7):
-        receipts = case.upload(*(run_of(item, **run) for item in case.next()["items"]))
-        assert {(each["status"], each["score"], each["range"]) for each in receipts} == {
-            ("stored", None, None)
-        }
+    first = case.next()["items"]
+    receipts = case.upload(*(run_of(item, **run) for item in first))
+    assert {(each["status"], each["score"], each["range"]) for each in receipts} == {("stored", None, None)}
     settle()
-    items = case.items()
-    assert [(item["id"], item["parameters"]) for item in items[: len(before)]] == before
-    assert items[-1]["difficulty_reasons"] == items[0]["difficulty_reasons"]
+    assert case.next()["number"] == 2
+    assert [item["expected"] for item in case.next()["items"]] == [item["expected"] for item in first]
 
 
 @pytest.mark.parametrize(

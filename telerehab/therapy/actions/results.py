@@ -83,6 +83,7 @@ def void_result(*, actor: Actor, result: Result, reason: str = "") -> None:
             void = Void(clinic_id=result.clinic_id, result=result, reason=reason)
             save_valid(void)
             audit.record(actor, "result.voided", void, result=str(result.uid))
+            outbox.request(Kind.RECALIBRATE, result.clinic_id)
 
 
 class _Intake:

@@ -123,7 +123,7 @@ class Migration(migrations.Migration):
                 ('sessions_per_week', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(7)])),
                 ('sessions_per_day', models.PositiveSmallIntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(5)])),
                 ('session_minutes', models.PositiveSmallIntegerField(default=60, validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(180)])),
-                ('difficulty_policy', models.CharField(choices=[('ita', 'ITA')], default='ita', max_length=10)),
+                ('difficulty_policy', models.CharField(choices=[('adaptive', 'Adaptive'), ('ita', 'ITA')], default='adaptive', max_length=10)),
                 ('auto_approve', models.BooleanField(default=False)),
                 ('state', models.CharField(choices=[('active', 'Active'), ('paused', 'Paused'), ('completed', 'Completed'), ('discharged', 'Discharged')], default='active', editable=False, max_length=10)),
                 ('rescheduled_on', models.DateField(editable=False, null=True)),
@@ -157,6 +157,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 'abstract': False,
+            },
+            managers=[
+                ('unscoped', django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Calibration',
+            fields=[
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('number', models.PositiveIntegerField()),
+                ('fitted', models.JSONField()),
+                ('results', models.PositiveIntegerField()),
+                ('last_result', models.PositiveBigIntegerField()),
+                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+            ],
+            options={
+                'abstract': False,
+                'constraints': [models.UniqueConstraint(fields=('clinic', 'number'), name='one_calibration_per_number')],
             },
             managers=[
                 ('unscoped', django.db.models.manager.Manager()),

@@ -1,5 +1,15 @@
-from telerehab.therapy.models.learning import Clustering
+from telerehab.therapy.models.learning import Calibration, Clustering
 from telerehab.therapy.models.plans import Block, Exclusion, Item, Session, Treatment
 from telerehab.therapy.models.results import Result, Void
 
-__all__ = ["Block", "Clustering", "Exclusion", "Item", "Result", "Session", "Treatment", "Void"]
+__all__ = [
+    "Block",
+    "Calibration",
+    "Clustering",
+    "Exclusion",
+    "Item",
+    "Result",
+    "Session",
+    "Treatment",
+    "Void",
+]

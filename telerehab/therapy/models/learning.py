@@ -1,9 +1,10 @@
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 from uuid import UUID
 
 from django.db import models
 
+from planner.adaptive import calibration
 from planner.experience import TaskScores
 from planner.mixture import Cluster, memberships
 from planner.profiles import Profile
@@ -20,8 +21,9 @@ class Learned(Record):
         constraints = [models.UniqueConstraint(fields=["clinic", "number"], name="one_%(class)s_per_number")]
 
     @classmethod
-    def latest_of(cls, clinic_id: UUID) -> Self | None:
-        return cls.of(clinic_id).order_by("number").last()
+    def latest_of(cls, clinic_id: UUID, *only: str) -> Self | None:
+        versions = cls.of(clinic_id).order_by("number")
+        return (versions.only(*only) if only else versions).last()
 
 
 class Clustering(Learned):
@@ -38,3 +40,21 @@ class Clustering(Learned):
 
     def scores_in(self, label: int) -> dict[str, TaskScores]:
         return {slug: TaskScores(*scores) for slug, scores in self.task_scores[str(label)].items()}
+
+
+class Calibration(Learned):
+    fitted = models.JSONField()
+    results = models.PositiveIntegerField()  # that it could learn from
+    last_result = models.PositiveBigIntegerField()  # the highest id when it began
+
+    @classmethod
+    def in_force(cls, clinic_id: UUID) -> calibration.Calibration:
+        latest = cls.latest_of(clinic_id, "id")
+        return _parsed(latest.id) if latest else calibration.Calibration()
+
+
+@lru_cache(maxsize=20)
+def _parsed(calibration_id: UUID) -> calibration.Calibration:
+    """What was fitted never changes, so a process reads each version once."""
+    row = Calibration.unscoped.get(id=calibration_id)
+    return calibration.Calibration.from_json(row.fitted | {"version": row.number})

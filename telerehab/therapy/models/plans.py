@@ -25,6 +25,7 @@ class Treatment(Record):
         DISCHARGED = "discharged"
 
     class Policy(models.TextChoices):
+        ADAPTIVE = "adaptive"
         ITA = "ita", "ITA"
 
     OPEN = (State.ACTIVE, State.PAUSED)
@@ -35,7 +36,7 @@ class Treatment(Record):
     sessions_per_week = models.PositiveSmallIntegerField(default=3, validators=between(1, 7))
     sessions_per_day = models.PositiveSmallIntegerField(default=1, validators=between(1, 5))
     session_minutes = models.PositiveSmallIntegerField(default=60, validators=between(5, 180))
-    difficulty_policy = models.CharField(max_length=10, choices=Policy, default=Policy.ITA)
+    difficulty_policy = models.CharField(max_length=10, choices=Policy, default=Policy.ADAPTIVE)
     auto_approve = models.BooleanField(default=False)
 
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE, editable=False)
@@ -130,6 +131,11 @@ class Item(Record, OfTask):
     @property
     def harder(self) -> dict[str, Value] | None:
         return self._values_of(self.harder_configuration)
+
+    @property
+    def expected(self) -> dict[str, int] | None:
+        expected: dict[str, int] | None = self.difficulty_reasons.get("expected")
+        return expected
 
     def _values_of(self, configuration: int | None) -> dict[str, Value] | None:
         return None if configuration is None else self.task.values_of(configuration)
