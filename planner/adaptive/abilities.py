@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,11 @@ def coefficient_weights(runs: Runs, steps: Sequence[Floats]) -> list[Floats]:
     return [
         np.concatenate([(1, mildness), each]) for mildness, each in zip(runs.mildness, steps, strict=True)
     ]
+
+
+@lru_cache(maxsize=500)
+def _base_and_steps(task: Task) -> Floats:
+    return np.column_stack([np.ones(task.size), steps_of(task)])
 
 
 @dataclass(frozen=True)
@@ -123,7 +129,7 @@ class Abilities:
             mean += cross @ self._pulls
             covariance -= cross @ self._precision @ cross.T
 
-            weights = np.column_stack([np.ones(task.size), steps_of(task)])
+            weights = _base_and_steps(task)
             variances = (weights @ covariance * weights).sum(axis=1) + spreads["execution"] ** 2
             forecasts.append(Forecast(Normal(weights @ mean, variances), weights, covariance))
         return forecasts

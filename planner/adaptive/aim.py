@@ -15,6 +15,11 @@ from planner.tasks import Floats
 FEWEST_TRIALS = 4  # with fewer, perhaps no score is in range, so aim as if there were this many
 
 
+def hazard(margin: float) -> float:
+    """How far, in standard deviations, a normal's mean moves once it is known to be above -margin."""
+    return float(np.exp(-(margin**2) / 2 - special.log_ndtr(margin)) / np.sqrt(2 * np.pi))
+
+
 class Bar(NamedTuple):
     """The logit that it takes to get so many correct. Luck makes it a random variable, near enough normal."""
 
@@ -58,7 +63,7 @@ class Target:
         """The forecast once a run at one configuration is known to have missed the range on one side."""
         bar, sign = self.bars[supra], 1 if supra else -1
         margin, scale = sign * bar.margin(logits)[played], np.sqrt(logits.variance[played] + bar.variance)
-        surprise = np.exp(-(margin**2) / 2 - special.log_ndtr(margin)) / np.sqrt(2 * np.pi)
+        surprise = hazard(margin)
         gain = covariance / scale
         return Normal(
             logits.mean + sign * surprise * gain, logits.variance - surprise * (surprise + margin) * gain**2

@@ -14,6 +14,7 @@ from scipy import linalg, sparse, special
 
 from planner.adaptive import effects, setbacks, variation
 from planner.adaptive.abilities import coefficient_weights, left_out
+from planner.adaptive.aim import hazard
 from planner.adaptive.calibration import USUAL_TRIALS, Calibration, TaskBelief, key_of
 from planner.adaptive.effects import FIRST_STEP, SHARED, TASK_SPREADS
 from planner.adaptive.response import FLOORS
@@ -22,11 +23,13 @@ from planner.adaptive.setbacks import Setbacks
 from planner.adaptive.variation import PATIENT_SPREADS
 from planner.difficulty import Execution
 from planner.profiles import Ratings
-from planner.tasks import Floats, Task
+from planner.tasks import Floats, Integers, Task
 
 ROUNDS = 4
+FEW_RUNS_EACH = 10  # for each task: spreads then barely move, and a fit that is soon done gains far more
 LONGEST_STRETCH = 300  # runs; a longer history is cut up, so that the cost grows only in proportion
 SPREAD_DOUBT = 1.5  # the prior's standard deviation for the log of a variance
+LEAST_SPAN = 1.0  # in logits, assumed of a task that nobody has played
 RATE_WEIGHT = 300  # sittings that the usual rate of setbacks counts for
 FLOOR_PRIOR = np.array([2, 0.25, 0.25, 0.25, 0.25])  # tasks
 
@@ -35,17 +38,25 @@ RUN_EFFECTS = effects.OF_ABILITY | effects.OF_OCCASION
 
 
 def fit(patients: Iterable[tuple[Ratings, Sequence[Execution]]], tasks: Collection[Task]) -> Calibration:
-    """`tasks` are all versions of the clinic's tasks, played or not."""
-    layout = _Layout(tasks)
-    stretches = [stretch for ratings, history in patients for stretch in _stretches(ratings, history, layout)]
-    if not stretches:
+    """`tasks` are the clinic's tasks as they are now."""
+    patients = list(patients)
+    played = [run.task for _, history in patients for run in history]
+    if not played:
         return Calibration()
+    layout = _Layout(_worth_fitting(played, tasks))
+    stretches = [stretch for ratings, history in patients for stretch in _stretches(ratings, history, layout)]
     estimate = _Estimate(layout, stretches)
-    for _ in range(ROUNDS):
+    for done in range(1 if len(played) < FEW_RUNS_EACH * len(layout.rows) else ROUNDS):
         estimate.solve()
-        estimate.refine()
+        estimate.refine(floors=done > 0)  # the first readings are too rough to show a floor
     estimate.solve()
     return estimate.calibration()
+
+
+def _worth_fitting(played: Sequence[Task], tasks: Collection[Task]) -> list[Task]:
+    """The versions played, and those that inherit from them. The cost grows with the cube of their number."""
+    slugs = {task.slug for task in played}
+    return list({key_of(task): task for task in {*played, *tasks} if task.slug in slugs}.values())
 
 
 class _Layout:
@@ -55,8 +66,9 @@ class _Layout:
         columns: dict[effects.Effect, int] = {(name,): index for index, name in enumerate(SHARED)}
         entries = [(1.0, index, index) for index in range(len(RUN_EFFECTS))]
         self.size, self.rows = len(RUN_EFFECTS), {}
-        for task, loadings in effects.loadings_of(tasks).items():
-            self.rows[task] = rows = np.arange(FIRST_STEP + steps_of(task).shape[1]) + self.size
+        loadings_by_task = effects.loadings_of(tasks)
+        for task, loadings in loadings_by_task.items():
+            self.rows[key_of(task)] = rows = np.arange(FIRST_STEP + steps_of(task).shape[1]) + self.size
             self.size += len(rows)
             for effect, loading in loadings.items():
                 column = columns.setdefault(effect, len(columns))
@@ -65,8 +77,8 @@ class _Layout:
         self.loadings = sparse.csr_array((values, places), shape=(self.size, len(columns)))
         self.kinds = np.array([effect[0] for effect in columns])
         self.prior_means = np.array([SHARED.get(kind, (0, 0))[0] for kind in self.kinds])
-        self.slugs = np.unique([task.slug for task in self.rows], return_inverse=True)[1]
-        self.index = {task: index for index, task in enumerate(self.rows)}
+        self.slugs = np.unique([task.slug for task in loadings_by_task], return_inverse=True)[1]
+        self.index = {key: index for index, key in enumerate(self.rows)}
 
 
 class _Stretch:
@@ -76,13 +88,13 @@ class _Stretch:
         self, ratings: Ratings, played: Sequence[Execution], slots: Sequence[Slot], layout: _Layout
     ) -> None:
         self.runs = Runs.played(ratings, played, slots)
-        self.tasks = np.array([layout.index[run.task] for run in played])
+        self.tasks = np.array([layout.index[key_of(run.task)] for run in played])
         self.counts = counts_of(played)
         design = np.zeros((len(played), layout.size))
         design[:, : len(RUN_EFFECTS)] = effects.of_runs(self.runs)
         weights = coefficient_weights(self.runs, [steps_of(run.task)[run.configuration] for run in played])
         for row, run, each in zip(design, played, weights, strict=True):
-            row[layout.rows[run.task]] = each
+            row[layout.rows[key_of(run.task)]] = each
         self.design = sparse.csr_array(design)
         self.readings = self.counts.rough_readings(np.zeros(len(played)))
         self.setback = np.zeros(len(played))
@@ -135,7 +147,7 @@ class _Estimate:
         self.coefficients = loadings @ self.effects
         self.covariance = loadings @ (loadings @ doubt).T
 
-    def refine(self) -> None:
+    def refine(self, *, floors: bool) -> None:
         count = len(PATIENT_SPREADS)
         gradient, curvature = np.zeros(len(self.spreads)), np.zeros((len(self.spreads),) * 2)
         floor_evidence, found, chances = np.zeros((len(self.floors), len(FLOORS))), 0.0, 0
@@ -175,7 +187,8 @@ class _Estimate:
                 max(explained, known.sum()) / 2,
             )
         self._step_spreads(gradient, curvature)
-        self._weigh_floors(floor_evidence)
+        if floors:
+            self._weigh_floors(floor_evidence)
         self.setback_rate = (found + RATE_WEIGHT * setbacks.USUAL_RATE) / (chances + RATE_WEIGHT)
         for each in self.stretches:
             each.readings = each.counts.readings(self.floors[self.layout.slugs[each.tasks]], each.expected)
@@ -196,27 +209,38 @@ class _Estimate:
             shares = FLOOR_PRIOR + probabilities[evidence.any(axis=1)].sum(axis=0)
         self.floors, self.usual_floor = probabilities @ FLOORS, float(shares @ FLOORS / shares.sum())
 
+    def _rising(self, rows: Integers) -> Floats:
+        """A task's coefficients, given that its hardest setting is no easier than its easiest.
+
+        The weakest patients get the easiest settings, so a few odd ones can make it look the other way.
+        """
+        mean, steps = self.coefficients[rows], rows[FIRST_STEP:]
+        with_span = self.covariance[np.ix_(rows, steps)].sum(axis=1)
+        spread = np.sqrt(with_span[FIRST_STEP:].sum()) or 1
+        return np.asarray(mean + with_span / spread * hazard(mean[FIRST_STEP:].sum() / spread))
+
     def calibration(self) -> Calibration:
         totals: dict[int, list[int]] = defaultdict(list)
         for each in self.stretches:
             for task, total in zip(each.tasks.tolist(), each.counts.total.round().tolist(), strict=True):
                 totals[task].append(int(total))
         usual_trials = median_low([median_low(each) for each in totals.values()] or [USUAL_TRIALS])
+        shared = dict(zip(SHARED, self.effects.tolist(), strict=False))
         return Calibration(
-            shared=dict(zip(SHARED, self.effects.tolist(), strict=False)),
+            shared=shared | {"span": max(shared["span"], LEAST_SPAN)},
             spreads=self.spreads,
             setback_rate=self.setback_rate,
             floor=self.usual_floor,
             trials=usual_trials,
             tasks={
-                key_of(task): TaskBelief(
-                    mean=self.coefficients[rows].round(4).tolist(),
+                key: TaskBelief(
+                    mean=self._rising(rows).round(4).tolist(),
                     covariance=self.covariance[np.ix_(rows, rows)].round(6).tolist(),
                     floor=round(float(self.floors[self.layout.slugs[index]]), 3),
                     trials=median_low(totals[index] or [usual_trials]),
                     results=len(totals[index]),
                 )
-                for index, (task, rows) in enumerate(self.layout.rows.items())
+                for index, (key, rows) in enumerate(self.layout.rows.items())
             },
         )
 

@@ -41,7 +41,11 @@ class Adaptive:
     def _setting(self, wanted: Wanted, forecast: Forecast) -> Setting:
         task, target = wanted.task, self._target(wanted.task)
         misses, flagged = target.miss(forecast.logits), self._flag(task, forecast)
-        chosen = int(misses.argmin()) if wanted.fixed is None else wanted.fixed
+        chosen = int(misses.argmin())
+        if wanted.fixed is not None:
+            chosen = wanted.fixed
+        elif flagged:  # the best odds would then be a gamble on whichever setting is least known
+            chosen = 0 if flagged[0] == Flag.TOO_HARD else task.size - 1
         expected = target.expectation(forecast.logits, chosen)
         return Setting(
             configuration=chosen,

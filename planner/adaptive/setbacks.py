@@ -14,6 +14,7 @@ from planner.profiles import FUNCTIONS
 from planner.tasks import Floats, Integers
 
 USUAL_RATE = 0.005  # for each sitting
+MISJUDGED = 0.02  # the chance that a patient is far from their assessment from the first sitting on
 USUAL_SIZE, SIZE_VARIANCE = -0.6, 1.0  # in logits; most are for the worse
 MOST = 3  # in the runs that are read
 EVERY_FUNCTION = -1
@@ -29,11 +30,14 @@ class Setbacks:
 
     @classmethod
     def find(cls, runs: Runs, residuals: Floats, precision: Floats, rate: float) -> Self:
-        sittings = np.unique(runs.sitting)[1:]
+        sittings = np.unique(runs.sitting)
         functions = np.arange(EVERY_FUNCTION, len(FUNCTIONS))
         sitting, function = np.tile(sittings, len(functions)), np.repeat(functions, len(sittings))
-        prior = np.log(rate * np.where(function == EVERY_FUNCTION, 0.7, 0.3 / len(FUNCTIONS)))
+        rates = np.where(sitting == sittings[:1], MISJUDGED, rate)
+        prior = np.log(rates * np.where(function == EVERY_FUNCTION, 0.7, 0.3 / len(FUNCTIONS)))
         reach = _reach(runs, sitting, function)
+        prior[reach.sum(axis=0) < 2] = -np.inf  # one run alone is as likely a fluke
+        later = sitting != sittings[:1]
         weighted = precision @ reach
         information = (reach * weighted).sum(axis=0) + 1 / SIZE_VARIANCE
         sizes, counts = np.zeros((MOST, len(sitting))), np.zeros(MOST)
@@ -45,8 +49,8 @@ class Setbacks:
             )
             log_odds = prior - np.log(MOST) + evidence / 2
             probability = np.exp(log_odds - np.logaddexp.reduce(log_odds, initial=0))
-            sizes[turn], counts[turn] = probability * pull / information, probability.sum()
-        return cls(sitting, function, sizes.sum(axis=0), float(counts.sum()), len(sittings))
+            sizes[turn], counts[turn] = probability * pull / information, probability @ later
+        return cls(sitting, function, sizes.sum(axis=0), float(counts.sum()), len(sittings[1:]))
 
     def effect_on(self, runs: Runs) -> Floats:
         return _reach(runs, self.sitting, self.function) @ self.size

@@ -28,7 +28,7 @@ def next_calibration(clinic_id: UUID, previous: Calibration | None) -> Calibrati
     last_result = Result.of(clinic_id).aggregate(last=Max("id", default=0))["last"]
     results = Result.scored(clinic_id).filter(patient__consents_to_learning=True).count()
     patients = list(_recent_patients(clinic_id))
-    tasks = [definition(each) for each in TaskVersion.of(clinic_id).values_list("id", flat=True)]
+    tasks = [definition(each) for each in TaskVersion.latest_of(clinic_id).values_list("id", flat=True)]
     return Calibration(
         clinic_id=clinic_id,
         number=previous.number + 1 if previous else 1,

@@ -187,3 +187,39 @@ def test_any_history_gives_a_sound_setting_whatever_its_order(case, random):
     assert chosen.easier is None or chosen.easier in task.beyond(chosen.configuration, harder=False)
     assert chosen.harder is None or chosen.harder in task.beyond(chosen.configuration, harder=True)
     json.dumps(calibration.to_json(), allow_nan=False)
+
+
+def unmoved(calibration, correct, sittings):
+    """A patient who scores the same whatever the setting. Returns their runs."""
+    history = []
+    for sitting in range(sittings):
+        chosen = [(task, setting(calibration, history, task).configuration) for task in [MAZE, RECALL] * 2]
+        at = START + timedelta(days=2 * sitting)
+        history += [Execution(task, configuration, correct, 25, at) for task, configuration in chosen]
+    return history
+
+
+@pytest.mark.parametrize("learned", [False, True])
+@pytest.mark.parametrize(("correct", "end"), [(0, 0), (4, 0), (25, MAZE.size - 1)])
+def test_a_patient_beyond_reach_is_held_at_the_nearest_end(calibration, learned, correct, end):
+    history = unmoved(calibration if learned else Calibration(), correct, sittings=7)
+    assert {run.configuration for run in history[-12:]} == {end}
+
+
+def test_a_few_odd_patients_cannot_turn_a_task_upside_down():
+    patients = [(MODERATE, unmoved(Calibration(), correct, sittings=8)) for correct in (0, 5, 24, 25)]
+    calibration = fit(patients, [MAZE, RECALL])
+    for task in MAZE, RECALL, task_named("unplayed"):
+        summary = calibration.summary_of(task)
+        assert summary.easiest_score > summary.hardest_score
+
+
+def test_one_odd_run_is_not_taken_for_a_setback(calibration):
+    usual = [Execution(MAZE, 10, 30, 40, START + timedelta(days=2 * day)) for day in range(20)]
+    odd = Execution(MAZE, 10, 4, 40, START + timedelta(days=40))
+    assert setting(calibration, [*usual, odd], fixed=10).reasons["expected"]["score"] > 65
+
+
+def test_tasks_that_nobody_played_cost_the_fit_nothing():
+    unplayed = [task_named(f"task-{number}") for number in range(2000)]
+    assert set(fit(cohort(patients=2), [replace(MAZE), *unplayed]).tasks) == {"maze/1", "recall/1"}
