@@ -1,0 +1,1 @@
+"""Outcome models: a cohort in, a fitted model and its validation out. No Django."""

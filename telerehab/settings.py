@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "telerehab.clinics",
     "telerehab.catalog",
     "telerehab.patients",
+    "telerehab.measures",
     "telerehab.therapy",
     "telerehab.outcomes",
     "telerehab.api",

@@ -142,6 +142,16 @@ class Case:
         body = {"phase": phase, "taken_on": day.isoformat(), "impairment": impairment}
         return self.ward.post(f"{self.path}/assessments", body)
 
+    def measure(self, phase, taken_on=None, **values):
+        entries = [
+            {"measure": code, "phase": phase, "taken_on": taken_on, "value": value}
+            for code, value in values.items()
+        ]
+        return self.ward.post(f"{self.path}/measurements", entries)
+
+    def predictions(self):
+        return {row["outcome"]: row for row in self.ward.every(f"{self.path}/predictions")}
+
     def start(self, **terms):
         terms = {"starts_on": timezone.now().date().isoformat(), "auto_approve": True, **terms}
         self.treatment = "treatments/" + self.ward.post(f"{self.path}/treatments", terms)["id"]

@@ -1,5 +1,6 @@
 """What all views share: the caller, and queries that never leave the caller's clinic."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
@@ -8,7 +9,7 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer
+from rest_framework.serializers import BaseSerializer, CharField
 
 from telerehab.api.access import IsDevice, IsStaff
 from telerehab.clinics.audit import Actor
@@ -16,6 +17,7 @@ from telerehab.clinics.models import Clinic, ClinicRow, Staff
 from telerehab.patients.models import Device, Patient
 
 Row = TypeVar("Row", bound=ClinicRow)
+MOST_IN_A_LIST = 500
 
 
 class View(GenericAPIView[Any]):
@@ -26,6 +28,19 @@ class View(GenericAPIView[Any]):
         )
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
+
+    def read_list(self) -> list[dict[str, Any]]:
+        serializer = self.get_serializer(data=self.request.data, many=True, max_length=MOST_IN_A_LIST)
+        serializer.is_valid(raise_exception=True)
+        return list(serializer.validated_data)
+
+    def asked(self, name: str) -> dict[str, str]:
+        """A filter from the query string, if it is there."""
+        value = self.request.query_params.get(name)
+        return {name: CharField().run_validation(value)} if value else {}
+
+    def show_all(self, rows: Sequence[Any]) -> Response:
+        return Response({"results": self.get_serializer(rows, many=True).data, "next": None})
 
     def show(self, row: Any, status: int = 200, **extra: Any) -> Response:
         return Response({**self.get_serializer(row).data, **extra}, status=status)
@@ -63,6 +78,16 @@ class StaffList(ListModelMixin, StaffView):
 
     def get(self, request: Request, **_: Any) -> Response:
         return self.list(request)
+
+
+class WholeList(StaffList):
+    """A list that is short, and not all from the database."""
+
+    def rows(self) -> Sequence[Any]:
+        raise NotImplementedError
+
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.show_all(self.rows())
 
 
 class DeviceView(View):

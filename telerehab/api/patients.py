@@ -61,9 +61,7 @@ class Patients(StaffList):
     serializer_class = PatientSerializer
 
     def get_queryset(self) -> QuerySet[Patient]:
-        if reference := self.request.query_params.get("reference"):
-            return self.all(Patient).filter(reference=serializers.CharField().run_validation(reference))
-        return self.all(Patient)
+        return self.all(Patient).filter(**self.asked("reference"))
 
     @extend_schema(responses={201: PatientSerializer})
     def post(self, request: Request) -> Response:

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.ranges import Range
-from telerehab.api.base import StaffList, StaffView
+from telerehab.api.base import MOST_IN_A_LIST, StaffList, StaffView
 from telerehab.api.parsing import Id, Moment, Strict
 from telerehab.api.problems import by_field
 from telerehab.api.schema import messages_by_field
@@ -16,7 +16,6 @@ from telerehab.patients.models import Patient
 from telerehab.therapy.actions.results import Receipt, Run, Status, record_results, void_result
 from telerehab.therapy.models import Result
 
-MOST_RESULTS = 500
 MOST_TRIALS = 100_000
 
 
@@ -83,8 +82,8 @@ class VoidSerializer(Strict):
 
 def upload(rows: Any, shape: RunSerializer, actor: Actor, patient: Patient) -> Response:
     """Answers for each row on its own, in the order sent."""
-    if not isinstance(rows, list) or len(rows) > MOST_RESULTS:
-        raise serializers.ValidationError(f"Send a list of at most {MOST_RESULTS} results.")
+    if not isinstance(rows, list) or len(rows) > MOST_IN_A_LIST:
+        raise serializers.ValidationError(f"Send a list of at most {MOST_IN_A_LIST} results.")
     parsed = [_parse(row, shape) for row in rows]
     taken = iter(
         record_results(actor=actor, patient=patient, runs=[run for run in parsed if isinstance(run, Run)])

@@ -1,14 +1,17 @@
 """How an action refuses. Every face turns Django's ValidationError into its own kind of message."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 from zoneinfo import available_timezones
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models, transaction
 
 from planner.profiles import SUBFUNCTIONS, WORST
+
+Entry = TypeVar("Entry")
+Row = TypeVar("Row")
 
 SUBFUNCTION_CHOICES = [(name, name.replace("_", " ").capitalize()) for name in SUBFUNCTIONS]
 time_zones = cache(lambda: available_timezones() - {"localtime", "Factory"})
@@ -18,10 +21,28 @@ class Conflict(ValidationError):
     """The request is sound, but the present state does not allow it."""
 
 
-def save_valid(row: models.Model, *, taken: Mapping[str, str] | None = None) -> None:
-    """Checks and saves a row. The database judges uniqueness, and `taken` is what to say then."""
+def check_fields(row: models.Model) -> None:
     row.clean_fields(exclude={field.name for field in row._meta.fields if field.is_relation})
     row.clean()
+
+
+def each_valid(take: Callable[[Entry], Row], entries: Iterable[Entry]) -> list[Row]:
+    """Takes every entry, and raises all their errors at once, named like `3.value`."""
+    rows = []
+    errors: dict[str, list[str]] = {}
+    for place, entry in enumerate(entries):
+        try:
+            rows.append(take(entry))
+        except ValidationError as error:
+            errors |= {f"{place}.{field}": messages for field, messages in error.message_dict.items()}
+    if errors:
+        raise ValidationError(errors)
+    return rows
+
+
+def save_valid(row: models.Model, *, taken: Mapping[str, str] | None = None) -> None:
+    """Checks and saves a row. The database judges uniqueness, and `taken` is what to say then."""
+    check_fields(row)
     try:
         with transaction.atomic():
             row.save()

@@ -9,6 +9,7 @@ from telerehab.clinics.actions import add_staff, create_clinic
 from telerehab.clinics.audit import COMMAND
 from telerehab.clinics.models import Clinic, Staff
 from telerehab.demo.cases import Case
+from telerehab.demo.cohorts import Cohort, enrol
 from telerehab.demo.course import Course
 from telerehab.outbox.models import Queue
 from telerehab.outcomes.actions import retrain_now
@@ -19,7 +20,7 @@ ADMINISTRATOR = "admin@demo.example"
 
 
 @transaction.atomic  # so that an interrupted build leaves nothing behind
-def build_clinic(*intakes: Sequence[Case]) -> Clinic:
+def build_clinic(*intakes: Sequence[Case], cohorts: Sequence[Cohort] = ()) -> Clinic:
     """Each intake is planned from what the clinic has learned from those before it."""
     clinic = create_clinic(actor=COMMAND, name=NAME)
     add_staff(actor=COMMAND, clinic=clinic, email=ADMINISTRATOR, role=Staff.Role.ADMINISTRATOR)
@@ -31,7 +32,8 @@ def build_clinic(*intakes: Sequence[Case]) -> Clinic:
         catch_up(Queue.LEARNING)
         for course in courses:
             course.live()
-    retrain_now(actor=COMMAND, clinic=clinic)
-    catch_up(Queue.TRAINING)
-    catch_up()
+    for cohort in cohorts:
+        enrol(clinic, cohort)
+    catch_up(Queue.PLANNING, Queue.LEARNING)
+    retrain_now(actor=COMMAND, clinic=clinic)  # left to the worker, so that the demo opens sooner
     return clinic

@@ -14,6 +14,7 @@ class Kind(models.TextChoices):
     REPLAN = "replan"
     PREDICT = "predict"
     REFRESH_PLANS = "refresh_plans"
+    REFRESH_PREDICTIONS = "refresh_predictions"
     RECLUSTER = "recluster"
     RECALIBRATE = "recalibrate"
     RETRAIN = "retrain"
@@ -30,6 +31,7 @@ ROUTES = {
     Kind.REPLAN: Route(Queue.PLANNING),
     Kind.PREDICT: Route(Queue.LEARNING, *_AFTER_A_BURST),
     Kind.REFRESH_PLANS: Route(Queue.PLANNING, *_AFTER_A_BURST),
+    Kind.REFRESH_PREDICTIONS: Route(Queue.LEARNING, *_AFTER_A_BURST),
     Kind.RECLUSTER: Route(Queue.LEARNING, *_AFTER_A_BURST),
     Kind.RECALIBRATE: Route(Queue.LEARNING),
     Kind.RETRAIN: Route(Queue.TRAINING),

@@ -1,15 +1,43 @@
 """The predictors of cognitive improvement: the PRE assessment and the first block's results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from statistics import fmean
+from typing import NamedTuple
 
-from planner.profiles import FUNCTION_OF, FUNCTIONS
+from django.db.models import QuerySet
+
+from planner.profiles import FUNCTION_OF, FUNCTIONS, improved
 from planner.sessions import BLOCK_LENGTH
-from telerehab.patients.models import Assessment
+from telerehab.patients.courses import assessed_among
+from telerehab.patients.models import Assessment, Patient
 from telerehab.therapy.models import Result
 
-OUTCOME = "cognitive_improvement"
+CLASSES = ["no", "yes"]
+NAMES = {
+    "difficulty": "Difficulty played",
+    "score_trend": "Trend in scores",
+    "difficulty_trend": "Trend in difficulty",
+    **{f"pre_{function}": f"Impairment of {function} functions at PRE" for function in FUNCTIONS},
+    **{f"score_{function}": f"Scores on {function} tasks" for function in FUNCTIONS},
+}
+
+
+class Case(NamedTuple):
+    predictors: dict[str, float | str | None]
+    answer: float | str | None  # None while it is still to come
+
+
+def cases_of(patients: QuerySet[Patient]) -> Iterator[Case]:
+    """A patient who is admitted again is both an answered case and an open one."""
+    for latest_pre, pair in assessed_among(patients):
+        if pair:
+            pre, post = pair
+            better = improved(pre.impairment, post.impairment)
+            if better is not None and (block := first_block(pre, before=post.taken_on)):
+                yield Case(predictors(pre, block), CLASSES[better])
+        if not (pair and pair[0] == latest_pre) and (block := first_block(latest_pre)):
+            yield Case(predictors(latest_pre, block), None)
 
 
 def first_block(pre: Assessment, *, before: date | None = None) -> list[Result] | None:
@@ -29,8 +57,8 @@ def first_block(pre: Assessment, *, before: date | None = None) -> list[Result] 
     return block if len(sessions) >= BLOCK_LENGTH else None
 
 
-def predictors(pre: Assessment, block: Sequence[Result]) -> dict[str, float | None]:
-    row: dict[str, float | None] = {
+def predictors(pre: Assessment, block: Sequence[Result]) -> dict[str, float | str | None]:
+    row: dict[str, float | str | None] = {
         "age": pre.patient.age_on(pre.taken_on),
         "education_years": pre.patient.education_years,
     }

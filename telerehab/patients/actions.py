@@ -1,6 +1,6 @@
 import itertools
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 from uuid import UUID
 
@@ -42,6 +42,7 @@ def change_patient(*, actor: Actor, patient: Patient, **changes: Any) -> Patient
     save_valid(patient, taken=REFERENCE_TAKEN)
     audit.record(actor, "patient.changed", patient, fields=sorted(changes))
     outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
+    outbox.request(Kind.PREDICT, patient.clinic_id, patient.id)
     if patient.consents_to_learning != consented:
         audit.record(actor, "consent.given" if patient.consents_to_learning else "consent.withdrawn", patient)
         for kind in clinics.NIGHTLY:
@@ -63,8 +64,7 @@ def record_assessment(
     patient = lock(patient.id)
     if not impairment and not scores:
         raise ValidationError({"impairment": "Rate at least one subfunction, or give test scores."})
-    if taken_on > patient.today() + timedelta(days=1):  # the therapist's day may be ahead of the patient's
-        raise ValidationError({"taken_on": "This date is in the future."})
+    patient.require_past(taken_on=taken_on)
     first_pre = patient.assessments.filter(phase=Assessment.Phase.PRE).first()
     if phase == Assessment.Phase.POST and first_pre and taken_on < first_pre.taken_on:
         raise ValidationError(

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from uuid import UUID
 
-from telerehab.patients.models import Assessment
+from django.db.models import QuerySet
+
+from telerehab.patients.models import Assessment, Patient
 
 
 class Assessed(NamedTuple):
@@ -26,8 +28,14 @@ def assessed(assessments: Iterable[Assessment]) -> Assessed | None:
     return Assessed(pre, pair) if pre else None
 
 
-def consenting(clinic_id: UUID) -> Iterator[Assessed]:
-    rows = Assessment.of(clinic_id).filter(patient__consents_to_learning=True).select_related("patient")
-    for _, own in itertools.groupby(rows.order_by("patient_id").iterator(), lambda each: each.patient_id):
+def consenting(clinic_id: UUID) -> QuerySet[Patient]:
+    return Patient.of(clinic_id).filter(consents_to_learning=True)
+
+
+def assessed_among(patients: QuerySet[Patient]) -> Iterator[Assessed]:
+    """In order of admission, so that the same history always gives the same folds."""
+    rows = Assessment.unscoped.filter(patient__in=patients).select_related("patient")
+    in_order = rows.order_by("patient__created_at", "patient_id").iterator()
+    for _, own in itertools.groupby(in_order, lambda each: each.patient_id):
         if found := assessed(own):
             yield found

@@ -1,4 +1,4 @@
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -68,6 +68,13 @@ class Patient(Record):
 
     def today(self) -> date:
         return self.date_of(timezone.now())
+
+    def require_past(self, **dates: date | None) -> None:
+        for field, day in dates.items():
+            if day and day > self.today() + timedelta(
+                days=1
+            ):  # the sender's day may be ahead of the patient's
+                raise ValidationError({field: "This date is in the future."})
 
     def age_on(self, day: date) -> int | None:
         if (born := self.birth_date) is None:

@@ -9,7 +9,7 @@ from planner.adaptive import fitting
 from planner.difficulty import Execution
 from planner.profiles import Ratings
 from telerehab.catalog.models import TaskVersion, definition
-from telerehab.patients.courses import consenting
+from telerehab.patients.courses import assessed_among, consenting
 from telerehab.therapy.history import executions_of
 from telerehab.therapy.models import Calibration, Result
 
@@ -39,7 +39,7 @@ def next_calibration(clinic_id: UUID, previous: Calibration | None) -> Calibrati
 
 
 def _recent_patients(clinic_id: UUID) -> Iterator[tuple[Ratings, list[Execution]]]:
-    pres = [each.latest_pre for each in consenting(clinic_id)]
+    pres = [each.latest_pre for each in assessed_among(consenting(clinic_id))]
     room = MOST_RESULTS
     for pre in sorted(pres, key=lambda each: (each.taken_on, each.created_at), reverse=True):
         history = executions_of(pre)

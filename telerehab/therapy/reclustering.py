@@ -11,12 +11,12 @@ from planner.experience import Course
 from planner.mixture import cluster_of
 from telerehab.catalog.models import TaskVersion, definition
 from telerehab.clinics.models import Clinic
-from telerehab.patients.courses import consenting
+from telerehab.patients.courses import assessed_among, consenting
 from telerehab.therapy.models import Clustering, Result
 
 
 def next_clustering(clinic: Clinic, previous: Clustering | None) -> Clustering:
-    patients = {each.latest_pre.patient_id: each for each in consenting(clinic.id)}
+    patients = {each.latest_pre.patient_id: each for each in assessed_among(consenting(clinic.id))}
     profiles = {patient_id: each.latest_pre.profile for patient_id, each in patients.items()}
     clusters = clustering.fit(list(profiles.values()), previous.clusters if previous else ())
     labels = {patient_id: cluster_of(clusters, profile) for patient_id, profile in profiles.items()}

@@ -19,6 +19,7 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     Kind.RECALIBRATE: therapy.recalibrate,
     Kind.RETRAIN: outcomes.retrain,
     Kind.PREDICT: outcomes.predict,
+    Kind.REFRESH_PREDICTIONS: outcomes.refresh_predictions,
 }
 
 

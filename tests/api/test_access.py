@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 from telerehab.api.urls import urlpatterns
 from telerehab.clinics.models import StaffToken
 from telerehab.patients.models import Device
-from tests.driver import Api, run_of
+from tests.driver import Api, run_of, settle
 
 CALLS = [
     (method.upper(), str(pattern.pattern))
@@ -25,6 +25,9 @@ def addresses(bingo_ward):
     session = case.next()
     run = run_of(session["items"][0])
     case.upload(run)
+    measured = case.measure("admission", fim=60)
+    bingo_ward.post("clinic/retrain")
+    settle("training")
     ids = {
         "patients": case.id,
         "devices": Device.unscoped.get().id,
@@ -33,6 +36,8 @@ def addresses(bingo_ward):
         "sessions": session["id"],
         "items": session["items"][1]["id"],
         "results": run["id"],
+        "measurements": measured["results"][0]["id"],
+        "models": bingo_ward.every("models")[0]["id"],
         "staff": bingo_ward.admin.id,
         "tokens": StaffToken.unscoped.get(staff=bingo_ward.admin).id,
     }
@@ -71,6 +76,10 @@ def test_a_therapist_cannot_change_the_clinics_set_up(bingo_ward, addresses):
         "PUT tasks",
         "DELETE tasks",
         "PUT norms",
+        "PUT measures",
+        "PUT outcomes",
+        "PATCH outcomes",
+        "DELETE outcomes",
         "PATCH clinic",
         "POST staff",
         "PATCH staff",

@@ -61,10 +61,8 @@ def test_the_nightly_model_learns_improvement_from_the_first_block(bingo_ward):
     strong, weak, new = patient(19), patient(5), bingo_ward.admit()
     bingo_ward.post("clinic/retrain")
     settle()
-    [model] = bingo_ward.every("models")
-    assert (model["useful"], model["validation"]["rows"]) == (True, 60)
-    chances = [
-        [row["probability"] for row in bingo_ward.every(f"{case.path}/predictions")]
-        for case in (strong, weak, new)
-    ]
-    assert (chances[0][0] > 0.7, chances[1][0] < 0.3, chances[2]) == (True, True, [])
+    assert bingo_ward.get("outcomes/cognitive_improvement")["served"]["rows"] == 60
+    high, low = (
+        case.predictions()["cognitive_improvement"]["probabilities"]["yes"] for case in (strong, weak)
+    )
+    assert (high > 0.7, low < 0.3, new.predictions()) == (True, True, {})

@@ -20,8 +20,9 @@ def test_the_demo_serves_a_working_clinic_and_builds_it_once():
             assert client.get(printed("API docs", server)).status_code == 200
             assert "simulated" in ward.get("clinic")["name"]
             assert len(ward.get("clusters")["clusters"]) > 1
-            [model] = ward.every("models")
-            assert model["useful"]
+            ward.settle()
+            assert [each["code"] for each in ward.every("outcomes") if not each["served"]] == []
+            model = ward.get("outcomes/cognitive_improvement")["served"]
 
             device = LiveApi(client, printed("Device token", server))
             item = device.get("me/sessions/next")["session"]["items"][0]
@@ -34,7 +35,7 @@ def test_the_demo_serves_a_working_clinic_and_builds_it_once():
             ward.post(f"{path}/assessments", {"phase": "post", "taken_on": today, "impairment": rated(0)})
             ward.post("clinic/retrain")
             ward.settle()
-            assert ward.every("models")[0]["validation"]["rows"] == model["validation"]["rows"] + 1
+            assert ward.get("outcomes/cognitive_improvement")["served"]["rows"] == model["rows"] + 1
 
         with installation.serve(command="demo") as server, connect(server) as client:
             assert LiveWard(client, printed("Staff token", server)).every("patients") == patients

@@ -70,6 +70,6 @@ def test_a_burst_of_admissions_causes_a_handful_of_reclusterings(live_ward, reco
 
 def test_a_request_to_retrain_reaches_the_training_worker(live_ward):
     live_ward.post("clinic/retrain")
-    [model] = wait_for(lambda: live_ward.every("models"), "the training")
+    [model] = wait_for(lambda: live_ward.every("models?outcome=cognitive_improvement"), "the training")
     assert not model["useful"]
     assert model["reason"]

@@ -10,6 +10,7 @@ from telerehab.clinics.models import Clinic, Staff
 from telerehab.commands.management.commands import serve
 from telerehab.demo import cases
 from telerehab.demo.clinic import build_clinic
+from telerehab.demo.cohorts import COHORTS
 from telerehab.patients.actions import add_device
 from telerehab.patients.models import Patient
 from telerehab.therapy.models import Treatment
@@ -51,7 +52,7 @@ class Command(serve.Command):
     def _build(self) -> Clinic:
         self.stdout.write("Simulating a clinic. This happens once, and takes up to a minute.")
         self.stdout.flush()
-        clinic = build_clinic(cases.FINISHED, cases.RUNNING, cases.NEW)
+        clinic = build_clinic(cases.FINISHED, cases.RUNNING, cases.NEW, cohorts=COHORTS)
         # Each action left a message to wake a worker, for a job that is already done.
         shutil.rmtree(settings.HOME / "broker")
         return clinic

@@ -1,0 +1,1 @@
+"""Clinical measures, what patients scored on them, and their daily steps."""
