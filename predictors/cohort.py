@@ -83,7 +83,8 @@ class Cohort:
     ) -> Self:
         """Outcomes are numbers, or else among `classes`. Raises CannotLearn."""
         y = np.array([classes.index(str(each)) for each in outcomes] if classes else outcomes)
-        _require_enough(y, classes)
+        owners = np.unique(patients, return_inverse=True)[1] if patients else None
+        _require_enough(y, classes, owners)
         names = dict.fromkeys(name for row in rows for name in row)
         seen = (Predictor.seen(name, [row.get(name) for row in rows]) for name in names)
         predictors = [each for each in seen if each]
@@ -96,7 +97,7 @@ class Cohort:
             classes,
             scale,
             baseline if baseline in [each.name for each in predictors] else None,
-            np.unique(patients, return_inverse=True)[1] if patients else None,
+            owners,
         )
 
     def __len__(self) -> int:
@@ -126,18 +127,20 @@ class Cohort:
             middles = [f"{low:g} to under {high:g}" for low, high in pairwise(cuts)]
             classes = [f"under {cuts[0]:g}", *middles, f"{cuts[-1]:g} or more"]
         y = np.searchsorted(cuts, self.y, side="right")
-        _require_enough(y, classes)
+        _require_enough(y, classes, self.patients)
         return replace(self, y=y, classes=classes, scale=None, baseline=None)
 
 
-def _require_enough(y: NDArray[Any], classes: Sequence[str]) -> None:
+def _require_enough(y: NDArray[Any], classes: Sequence[str], patients: Indices | None) -> None:
     if len(classes) > MOST_CLASSES:
         raise CannotLearn(f"The outcome has {len(classes)} classes, and the most is {MOST_CLASSES}.")
     if len(y) >= FEWEST_PATIENTS and len(np.unique(y)) == 1:
         raise CannotLearn("The outcome is constant: it is the same for every patient.")
-    counts = np.bincount(y.astype(int), minlength=len(classes)) if classes else np.array([], dtype=int)
-    if needed := max(0, FEWEST_PATIENTS - len(y), int(np.maximum(0, FEWEST_PER_CLASS - counts).sum())):
-        reason = f"Too few patients have the outcome: {len(y)}. Training takes {FEWEST_PATIENTS}"
+    owners = np.arange(len(y)) if patients is None else patients
+    total = len(set(owners))
+    counts = np.array([len(set(owners[y == place])) for place in range(len(classes))], dtype=int)
+    if needed := max(0, FEWEST_PATIENTS - total, int(np.maximum(0, FEWEST_PER_CLASS - counts).sum())):
+        reason = f"Too few patients have the outcome: {total}. Training takes {FEWEST_PATIENTS}"
         if classes:
             tally = ", ".join(f"{count} {name}" for count, name in zip(counts, classes, strict=True))
             reason += f", with {FEWEST_PER_CLASS} in each class (so far {tally})"

@@ -13,7 +13,7 @@ ROWS_AT_ONCE = 20_000
 def reference_of(x: Floats, answers: Floats) -> Floats:
     """A few patients from along the whole span of the answers, so that their mean is near the cohort's."""
     ranks = (np.arange(REFERENCE_PATIENTS) + 0.5) / REFERENCE_PATIENTS * len(x)
-    return x.take(np.argsort(answers, kind="stable")[ranks.astype(int)], axis=0)
+    return np.asarray(x[np.argsort(answers, kind="stable")[ranks.astype(int)]])
 
 
 def shapley(answer: Callable[[Floats], Floats], x: Floats, reference: Floats) -> Floats:

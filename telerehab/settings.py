@@ -33,6 +33,8 @@ INSTALLED_APPS = [
     "telerehab.therapy",
     "telerehab.outcomes",
     "telerehab.api",
+    "telerehab.charts",
+    "telerehab.studies",
     "telerehab.commands",
     "telerehab.demo",
 ]

@@ -13,6 +13,13 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("live"):
+            item.add_marker("database")
+
+
 @pytest.fixture
 def ward(db):
     """A clinic with the starter tasks."""

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from telerehab.api.base import StaffView
 from telerehab.catalog.models import TaskVersion, definition
 from telerehab.patients.models import Patient
-from telerehab.therapy.history import abilities_of
+from telerehab.therapy.history import abilities_of, executions_of
 from telerehab.therapy.models import Calibration
 
 CURVE_RUNS = 1000
@@ -59,7 +59,7 @@ class AbilityCurves(StaffView):
         pre = self.find(Patient).latest_pre()
         if pre is None:
             raise Http404("The patient has no PRE assessment.")
-        abilities = abilities_of(pre, CURVE_RUNS)
+        abilities = abilities_of(pre, executions_of(pre), CURVE_RUNS)
         return self.show({"calibration": abilities.calibration.version, "curves": abilities.curves()})
 
 

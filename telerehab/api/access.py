@@ -38,20 +38,20 @@ class IsDevice(BasePermission):
 
 
 class IsStaff(BasePermission):
-    message = "This call takes a staff token."
+    message = "This call takes the token of a therapist or an administrator."
 
     def has_permission(self, request: Request, view: Any) -> bool:
-        return isinstance(request.user, Staff)
+        return isinstance(request.user, Staff) and request.user.treats
 
 
 class IsAdministrator(BasePermission):
     message = "This call takes an administrator's token."
 
     def has_permission(self, request: Request, view: Any) -> bool:
-        return isinstance(request.user, Staff) and request.user.role == Staff.Role.ADMINISTRATOR
+        return isinstance(request.user, Staff) and request.user.administers
 
 
 class StaffReadAdministratorWrites(IsAdministrator):
     def has_permission(self, request: Request, view: Any) -> bool:
-        reads = request.method in SAFE_METHODS and isinstance(request.user, Staff)
+        reads = request.method in SAFE_METHODS and IsStaff().has_permission(request, view)
         return reads or super().has_permission(request, view)

@@ -96,9 +96,7 @@ class TokenView(StaffView):
 
     def get_queryset(self) -> QuerySet[StaffToken]:
         everyones = self.all(StaffToken)
-        return (
-            everyones if self.staff.role == Staff.Role.ADMINISTRATOR else everyones.filter(staff=self.staff)
-        )
+        return everyones if self.staff.administers else everyones.filter(staff=self.staff)
 
 
 class Tokens(TokenView, StaffList):

@@ -12,6 +12,8 @@ from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 
+from telerehab.clinics.words import Limit
+
 
 class BoundedJSONParser(BaseParser):
     media_type = "application/json"
@@ -74,6 +76,11 @@ class Ratings(serializers.DictField):
     """Subfunction to a whole number from 0 to 4."""
 
     child = serializers.IntegerField(min_value=0, max_value=4)
+
+
+class Limits(serializers.ListField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(child=Choice(Limit.values), max_length=len(Limit), required=False, **options)
 
 
 class Names(serializers.DictField):

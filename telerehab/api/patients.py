@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from telerehab.api.access import StaffReadAdministratorWrites
 from telerehab.api.base import StaffList, StaffView
-from telerehab.api.parsing import Names, Ratings, RowSerializer, Strict
+from telerehab.api.parsing import Limits, Names, Ratings, RowSerializer, Strict
 from telerehab.clinics import tokens
 from telerehab.patients import actions
 from telerehab.patients.models import Assessment, Device, Norm, Patient
@@ -16,6 +16,7 @@ from telerehab.patients.models import Assessment, Device, Norm, Patient
 
 class PatientSerializer(RowSerializer):
     therapist = serializers.UUIDField(source="therapist_id", required=False, allow_null=True)
+    limits = Limits(help_text="Tasks that are unsuitable for any of these are left out of plans.")
 
     class Meta:
         model = Patient

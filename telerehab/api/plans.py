@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from telerehab.api.base import StaffList, StaffView
 from telerehab.api.parsing import RowSerializer, Strict
-from telerehab.therapy.actions import plans
+from telerehab.therapy.actions import items, plans
 from telerehab.therapy.models import Block, Item, Session, Treatment
 from telerehab.therapy.progress import progress_of, with_items
 
@@ -84,7 +84,7 @@ class NewItemSerializer(Strict):
 
 class ItemEditSerializer(NewItemSerializer):
     pinned = serializers.BooleanField()
-    position = serializers.IntegerField(min_value=1, max_value=plans.MOST_ITEMS)
+    position = serializers.IntegerField(min_value=1, max_value=items.MOST_ITEMS)
 
 
 class Blocks(StaffList):
@@ -114,6 +114,14 @@ class ApproveBlock(StaffView):
         return self.show(block)
 
 
+class RegenerateBlock(StaffView):
+    @extend_schema(request=None, responses={202: None})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Draws other tasks for the sessions not begun. Pinned and added items stay."""
+        plans.regenerate_block(actor=self.actor, block=self.find(Block))
+        return Response(status=202)
+
+
 class CloseSession(StaffView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, **_: Any) -> Response:
@@ -126,7 +134,7 @@ class Items(StaffView):
 
     @extend_schema(request=NewItemSerializer, responses={201: ReviewedItemSerializer})
     def post(self, request: Request, **_: Any) -> Response:
-        item = plans.add_item(actor=self.actor, session=self.find(Session), **self.read(NewItemSerializer))
+        item = items.add_item(actor=self.actor, session=self.find(Session), **self.read(NewItemSerializer))
         return self.show(item, 201)
 
 
@@ -137,9 +145,9 @@ class OneItem(StaffView):
     def patch(self, request: Request, **_: Any) -> Response:
         """Swaps, sets, pins or moves it. Another task gives a new item, with a new id."""
         return self.show(
-            plans.edit_item(actor=self.actor, item=self.find(Item), **self.read(ItemEditSerializer))
+            items.edit_item(actor=self.actor, item=self.find(Item), **self.read(ItemEditSerializer))
         )
 
     def delete(self, request: Request, **_: Any) -> Response:
-        plans.remove_item(actor=self.actor, item=self.find(Item))
+        items.remove_item(actor=self.actor, item=self.find(Item))
         return Response(status=204)

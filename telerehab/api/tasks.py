@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from telerehab.api.access import StaffReadAdministratorWrites
 from telerehab.api.base import StaffList, StaffView
-from telerehab.api.parsing import Ratings, RowSerializer, Strict
+from telerehab.api.parsing import Limits, Ratings, RowSerializer, Strict
 from telerehab.catalog import actions
 from telerehab.catalog.models import Task, TaskVersion
 
@@ -27,11 +27,24 @@ class TaskSerializer(RowSerializer):
     version = serializers.IntegerField(source="number", read_only=True)
     retired = serializers.BooleanField(source="task.retired", read_only=True)
     suitability = Ratings()
+    unsuitable_for = Limits(
+        help_text="Patients with any of these limits are not given it. Left out, it stays."
+    )
     parameters = serializers.ListField(child=ParameterSerializer())
 
     class Meta:
         model = TaskVersion
-        fields = ["slug", "version", "retired", "name", "subfunction", "minutes", "suitability", "parameters"]
+        fields = [
+            "slug",
+            "version",
+            "retired",
+            "name",
+            "subfunction",
+            "minutes",
+            "suitability",
+            "parameters",
+            "unsuitable_for",
+        ]
 
 
 class TaskView(StaffView):

@@ -44,6 +44,7 @@ urlpatterns = [
     path("treatments/<uuid:id>/blocks", plans.Blocks.as_view()),
     path("blocks/<uuid:id>", plans.OneBlock.as_view()),
     path("blocks/<uuid:id>/approve", plans.ApproveBlock.as_view()),
+    path("blocks/<uuid:id>/regenerate", plans.RegenerateBlock.as_view()),
     path("sessions/<uuid:id>/close", plans.CloseSession.as_view()),
     path("sessions/<uuid:id>/items", plans.Items.as_view()),
     path("items/<uuid:id>", plans.OneItem.as_view()),

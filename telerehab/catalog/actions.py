@@ -1,5 +1,5 @@
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -28,11 +28,15 @@ def publish_task(
     minutes: int,
     suitability: Mapping[str, int],
     parameters: Declared,
+    unsuitable_for: Sequence[str] | None = None,
 ) -> TaskVersion:
     """Makes a new version, unless nothing differs from the latest. A retired task comes back."""
     lock(clinic)
     task = Task.of(clinic.id).filter(slug=slug).first() or Task(clinic=clinic, slug=slug)
-    was_retired, task.retired = task.retired, False
+    before = task.retired, task.unsuitable_for
+    task.retired = False
+    if unsuitable_for is not None:
+        task.unsuitable_for = sorted(set(unsuitable_for))
     save_valid(task)
     latest = task.versions.filter(is_latest=True).first()
     version = TaskVersion(
@@ -46,7 +50,7 @@ def publish_task(
         parameters=with_weights(parameters),
     )
     if latest and _declaration(latest) == _declaration(version):
-        if not was_retired:
+        if before == (task.retired, task.unsuitable_for):
             return latest
         version = latest
     else:

@@ -6,7 +6,8 @@ from django.db import models
 from planner import tasks
 from telerehab.catalog.parameters import validate_parameters
 from telerehab.clinics.models import Record, between
-from telerehab.clinics.rules import SUBFUNCTION_CHOICES, validate_ratings
+from telerehab.clinics.rules import validate_limits, validate_ratings
+from telerehab.clinics.words import SUBFUNCTION_NAMES
 
 
 class Task(Record):
@@ -14,6 +15,7 @@ class Task(Record):
 
     slug = models.SlugField(max_length=64, db_index=False)
     retired = models.BooleanField(default=False)
+    unsuitable_for = models.JSONField(default=list, blank=True, validators=[validate_limits])
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["clinic", "slug"], name="one_task_per_slug")]
@@ -26,7 +28,7 @@ class TaskVersion(Record):
     number = models.PositiveIntegerField()
     is_latest = models.BooleanField(default=True)
     name = models.CharField(max_length=200)
-    subfunction = models.CharField(max_length=30, choices=SUBFUNCTION_CHOICES)
+    subfunction = models.CharField(max_length=30, choices=SUBFUNCTION_NAMES)
     minutes = models.PositiveSmallIntegerField(validators=between(1, 120))
     suitability = models.JSONField(default=dict, blank=True, validators=[validate_ratings])
     parameters = models.JSONField(default=list, blank=True, validators=[validate_parameters])
@@ -38,6 +40,10 @@ class TaskVersion(Record):
                 fields=["task"], condition=models.Q(is_latest=True), name="one_latest_version"
             ),
         ]
+
+    @property
+    def unsuitable_for(self) -> list[str]:
+        return list(self.task.unsuitable_for)
 
     @classmethod
     def latest_of(cls, clinic_id: UUID) -> models.QuerySet["TaskVersion"]:

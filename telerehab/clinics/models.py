@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from planner import experience, norms
 from planner.suitability import Weights
@@ -95,8 +96,11 @@ class Fact(ClinicRow):
 
 class Staff(Record, AbstractBaseUser):
     class Role(models.TextChoices):
-        ADMINISTRATOR = "administrator"  # may also treat
-        THERAPIST = "therapist"
+        ADMINISTRATOR = "administrator", _("Administrator")  # may also treat
+        THERAPIST = "therapist", _("Therapist")
+        IT = "it", _("IT")  # keeps it running, and sees no clinical data
+
+    TREATING = (Role.ADMINISTRATOR, Role.THERAPIST)
 
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=200, blank=True)
@@ -104,8 +108,20 @@ class Staff(Record, AbstractBaseUser):
     is_active = models.BooleanField(default=True)
 
     unscoped: ClassVar[BaseUserManager[Self]] = BaseUserManager()
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()  # only for django-allauth, which asks for it
 
     USERNAME_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.name or self.email
+
+    @property
+    def treats(self) -> bool:
+        return self.role in self.TREATING
+
+    @property
+    def administers(self) -> bool:
+        return self.role == self.Role.ADMINISTRATOR
 
 
 class Credential(Record):

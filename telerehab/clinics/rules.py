@@ -9,11 +9,11 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models, transaction
 
 from planner.profiles import SUBFUNCTIONS, WORST
+from telerehab.clinics.words import Limit
 
 Entry = TypeVar("Entry")
 Row = TypeVar("Row")
 
-SUBFUNCTION_CHOICES = [(name, name.replace("_", " ").capitalize()) for name in SUBFUNCTIONS]
 time_zones = cache(lambda: available_timezones() - {"localtime", "Factory"})
 
 
@@ -60,6 +60,11 @@ def assign(row: models.Model, changes: Mapping[str, Any]) -> None:
 def validate_time_zone(name: str) -> None:
     if name not in time_zones():
         raise ValidationError("Give a time zone by its IANA name, such as Europe/Madrid.")
+
+
+def validate_limits(limits: list[str]) -> None:
+    if not set(limits) <= set(Limit.values):
+        raise ValidationError(f"Give some of: {', '.join(Limit.values)}.")
 
 
 def validate_ratings(ratings: Mapping[str, Any]) -> None:

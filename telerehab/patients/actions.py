@@ -10,11 +10,11 @@ from django.db import transaction
 from telerehab.clinics import actions as clinics
 from telerehab.clinics import audit, tokens
 from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Clinic
+from telerehab.clinics.models import Clinic, Staff
 from telerehab.clinics.rules import assign, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind
-from telerehab.patients.models import Assessment, Device, Norm, Patient
+from telerehab.patients.models import Assessment, Device, Norm, Note, Patient
 from telerehab.patients.scoring import normalise
 
 REFERENCE_TAKEN = {"reference": "The clinic already has a patient with this reference."}
@@ -85,6 +85,14 @@ def record_assessment(
     outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
     outbox.request(Kind.RECLUSTER, patient.clinic_id)
     return assessment
+
+
+@transaction.atomic
+def add_note(*, actor: Actor, patient: Patient, author: Staff, text: str) -> Note:
+    note = Note(clinic_id=patient.clinic_id, patient=patient, author=author, text=text)
+    save_valid(note)
+    audit.record(actor, "note.added", note)
+    return note
 
 
 def add_device(*, actor: Actor, patient: Patient, name: str) -> tuple[Device, str]:

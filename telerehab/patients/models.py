@@ -3,13 +3,15 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxLengthValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from planner import profiles
 from telerehab.clinics.models import ClinicRow, Credential, Record, Staff, between
-from telerehab.clinics.rules import SUBFUNCTION_CHOICES, validate_ratings, validate_time_zone
+from telerehab.clinics.rules import validate_limits, validate_ratings, validate_time_zone
+from telerehab.clinics.words import SUBFUNCTION_NAMES
 
 EARLIEST_DATE = date(1900, 1, 1)
 OLDEST = 120
@@ -18,9 +20,9 @@ MOST_EDUCATION = 40
 
 class Patient(Record):
     class Sex(models.TextChoices):
-        FEMALE = "female"
-        MALE = "male"
-        OTHER = "other"
+        FEMALE = "female", _("Female")
+        MALE = "male", _("Male")
+        OTHER = "other", _("Other")
 
     reference = models.CharField(max_length=100)
     name = models.CharField(max_length=200, blank=True)
@@ -34,6 +36,7 @@ class Patient(Record):
     )
     diagnosis = models.CharField(max_length=200, blank=True)
     time_zone = models.CharField(max_length=64, validators=[validate_time_zone])
+    limits = models.JSONField(default=list, blank=True, validators=[validate_limits])
     consents_to_learning = models.BooleanField(default=False)
     therapist = models.ForeignKey(Staff, models.SET_NULL, null=True, blank=True, related_name="patients")
 
@@ -53,6 +56,10 @@ class Patient(Record):
             raise ValidationError({"birth_date": "This date is in the future."})
         if self.therapist_id and not Staff.of(self.clinic_id).filter(id=self.therapist_id).exists():
             raise ValidationError({"therapist": "The clinic has no such member of staff."})
+
+    @property
+    def label(self) -> str:
+        return self.name or self.reference
 
     @property
     def patient_id(self) -> UUID:
@@ -87,8 +94,8 @@ class Patient(Record):
 
 class Assessment(Record):
     class Phase(models.TextChoices):
-        PRE = "pre"
-        POST = "post"
+        PRE = "pre", _("PRE")
+        POST = "post", _("POST")
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="assessments")
     phase = models.CharField(max_length=4, choices=Phase)
@@ -113,7 +120,7 @@ class Norm(ClinicRow):
     """How healthy people of one age and education score on one test. The bands include their ends."""
 
     test = models.CharField(max_length=100)
-    subfunction = models.CharField(max_length=30, choices=SUBFUNCTION_CHOICES)
+    subfunction = models.CharField(max_length=30, choices=SUBFUNCTION_NAMES)
     age_from = models.PositiveSmallIntegerField(default=0, validators=between(0, OLDEST))
     age_to = models.PositiveSmallIntegerField(default=OLDEST, validators=between(0, OLDEST))
     education_from = models.PositiveSmallIntegerField(default=0, validators=between(0, MOST_EDUCATION))
@@ -140,3 +147,17 @@ class Device(Credential):
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="devices")
 
     PREFIX = "trd_"
+
+
+class Pairing(Record):
+    """A short code that a device can exchange for its token, once."""
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="pairings")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+
+class Note(Record):
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="notes")
+    author = models.ForeignKey(Staff, models.PROTECT, related_name="+")
+    text = models.TextField(validators=[MaxLengthValidator(10_000)])

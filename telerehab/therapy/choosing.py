@@ -10,25 +10,34 @@ from planner import sessions, suitability
 from planner.difficulty import Policy
 from planner.suitability import Rated
 from planner.tasks import Task
+from telerehab.catalog import models as catalog
 from telerehab.catalog.models import TaskVersion, definition
-from telerehab.patients.models import Assessment
+from telerehab.patients.models import Assessment, Patient
 from telerehab.therapy.models import Clustering, Item, Session, Treatment
 
 RELEASE = version("telerehab")
 
 
+def unsuitable_for(patient: Patient) -> set[str]:
+    """The slugs of the tasks that the patient's limits rule out."""
+    tasks = catalog.Task.of(patient.clinic_id).values_list("slug", "unsuitable_for") if patient.limits else []
+    return {slug for slug, limits in tasks if set(limits) & set(patient.limits)}
+
+
 class Chooser:
     def __init__(self, treatment: Treatment, pre: Assessment, policy: Policy) -> None:
         self.treatment, self.pre, self.policy = treatment, pre, policy
+        self.unsuitable = unsuitable_for(treatment.patient)
         allowed = TaskVersion.latest_of(treatment.clinic_id).filter(task__retired=False)
         allowed = allowed.exclude(task__in=treatment.patient.exclusions.values("task"))
+        allowed = allowed.exclude(task__slug__in=self.unsuitable)
         fitting = allowed.filter(minutes__lte=treatment.session_minutes)
         self.version_ids = {definition(each): each for each in fitting.values_list("id", flat=True)}
 
     def items_for(self, session: Session, kept: Sequence[Item] = ()) -> list[Item]:
         """New items that fill the session beside those kept. Their difficulty is still to be set."""
         ranking, sources = self._ranking
-        seed = f"{self.treatment.seed} {session.number}"
+        seed = f"{self.treatment.seed + session.block.draws} {session.number}"
         drawn = sessions.fill(
             ranking,
             minutes=session.minutes,

@@ -34,6 +34,6 @@ def executions_of(pre: Assessment) -> list[Execution]:
     ]
 
 
-def abilities_of(pre: Assessment, most: int = RECENT_RUNS) -> Abilities:
+def abilities_of(pre: Assessment, history: list[Execution], most: int = RECENT_RUNS) -> Abilities:
     """It reads this patient's results and the stored calibration, never the clinic's history."""
-    return Abilities(pre.impairment, executions_of(pre), Calibration.in_force(pre.clinic_id), most)
+    return Abilities(pre.impairment, history, Calibration.in_force(pre.clinic_id), most)

@@ -10,6 +10,7 @@ from telerehab.outbox.leases import Lease
 from telerehab.outbox.models import Kind
 from telerehab.patients.actions import lock
 from telerehab.therapy.calibrating import is_outgrown, next_calibration
+from telerehab.therapy.concerns import update_concerns
 from telerehab.therapy.models import Calibration, Clustering, Treatment
 from telerehab.therapy.reclustering import next_clustering
 from telerehab.therapy.replanning import Replan
@@ -18,14 +19,15 @@ from telerehab.therapy.replanning import Replan
 def replan(lease: Lease) -> None:
     clinic_id, patient_id = lease.job.clinic_id, lease.job.subject
     treatments = Treatment.of(clinic_id).select_related("patient", "clinic")
-    treatment = treatments.filter(patient=patient_id, state__in=Treatment.OPEN).first()
-    pre = treatment.patient.latest_pre() if treatment else None
+    treatment = treatments.filter(patient=patient_id).order_by("created_at").last()
+    pre = treatment.patient.latest_pre() if treatment and treatment.state in Treatment.OPEN else None
     plan = Replan(treatment, pre).worked_out() if treatment and pre else None
     with transaction.atomic():
-        lock(patient_id)
+        patient = lock(patient_id)
         lease.confirm()
         if plan:
             plan.save()
+        update_concerns(patient, treatment, plan)
         if plan is None or len(plan.progress) - len(plan.unfinished) >= BLOCK_LENGTH:
             outbox.request(Kind.PREDICT, clinic_id, patient_id)
     if is_outgrown(clinic_id):

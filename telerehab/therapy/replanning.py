@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from planner import sessions
 from planner.adaptive.policy import Adaptive
-from planner.difficulty import Policy, Wanted
+from planner.difficulty import Execution, Policy, Wanted
 from planner.ita import Ita
 from telerehab.clinics import audit
 from telerehab.patients.models import Assessment
@@ -35,7 +35,8 @@ class Replan:
     def __init__(self, treatment: Treatment, pre: Assessment) -> None:
         self.treatment = treatment
         self.auto_approved: list[Block] = []
-        self.policy = _policy_of(treatment, pre)
+        self.history = executions_of(pre)
+        self.policy = _policy_of(treatment, pre, self.history)
         self.chooser = Chooser(treatment, pre, self.policy)
         self.progress = progress_of(treatment)
         self.unfinished = with_items([each for each in self.progress if not each.finished])
@@ -58,7 +59,8 @@ class Replan:
             self._add_sessions()
         self._set_dates()
         for each in self.unfinished:
-            if not each.begun:
+            self._withdraw_unsuitable(each)
+            if not each.begun and self.treatment.difficulty_policy != Treatment.Policy.MANUAL:
                 self._choose_tasks(each)
         self._set_difficulty()
         self._settle_approvals()
@@ -116,6 +118,16 @@ class Replan:
             elif block.approved_at is None and any(each.session.block is block for each in self.progress):
                 block.approved_at = timezone.now()  # a shorter treatment has dropped those that waited
 
+    def _withdraw_unsuitable(self, progress: Progress) -> None:
+        """A new limit reaches approved sessions too. What a therapist chose or pinned is their decision."""
+        for item in list(progress.items):
+            overruled = item.pinned or item.by_therapist or getattr(item, "played", False)
+            if item.task.slug in self.chooser.unsuitable and not overruled:
+                item.retired_at = timezone.now()
+                progress.items.remove(item)
+                progress.session.has_gap = True
+                progress.session.block.revision += 1
+
     def _choose_tasks(self, progress: Progress) -> None:
         session, before = progress.session, progress.items
         if not before or not (session.approved or session.edited):
@@ -157,7 +169,7 @@ class Replan:
             item.difficulty_reasons = setting.reasons
 
 
-def _policy_of(treatment: Treatment, pre: Assessment) -> Policy:
+def _policy_of(treatment: Treatment, pre: Assessment, history: list[Execution]) -> Policy:
     if treatment.difficulty_policy == Treatment.Policy.ITA:
-        return Ita(pre.profile, executions_of(pre), treatment.seed)
-    return Adaptive(abilities_of(pre))
+        return Ita(pre.profile, history, treatment.seed)
+    return Adaptive(abilities_of(pre, history))

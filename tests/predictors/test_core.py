@@ -90,3 +90,9 @@ def test_intervals_hold_eight_in_ten_where_errors_are_small_and_where_they_are_l
     assert [inside[half].mean() for half in (predicted[1] < 5, predicted[1] > 5)] == pytest.approx(
         [0.8, 0.8], abs=0.04
     )
+
+
+def test_it_is_patients_that_must_be_enough_and_not_rows():
+    rows, patients = [{"x": row} for row in range(80)], [str(max(row, 19)) for row in range(80)]
+    with pytest.raises(CannotLearn, match="so far 60 no, 1 yes"):
+        Cohort.of(rows, ["yes"] * 20 + ["no"] * 60, classes=["no", "yes"], patients=patients)

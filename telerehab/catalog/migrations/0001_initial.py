@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('slug', models.SlugField(db_index=False, max_length=64)),
                 ('retired', models.BooleanField(default=False)),
+                ('unsuitable_for', models.JSONField(blank=True, default=list, validators=[telerehab.clinics.rules.validate_limits])),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
             ],
             managers=[
@@ -38,7 +39,7 @@ class Migration(migrations.Migration):
                 ('number', models.PositiveIntegerField()),
                 ('is_latest', models.BooleanField(default=True)),
                 ('name', models.CharField(max_length=200)),
-                ('subfunction', models.CharField(choices=[('sustained_attention', 'Sustained attention'), ('selective_attention', 'Selective attention'), ('divided_attention', 'Divided attention'), ('visual_memory', 'Visual memory'), ('verbal_memory', 'Verbal memory'), ('working_memory', 'Working memory'), ('planning', 'Planning'), ('inhibition', 'Inhibition'), ('flexibility', 'Flexibility'), ('sequencing', 'Sequencing'), ('categorization', 'Categorization')], max_length=30)),
+                ('subfunction', models.CharField(choices=[('sustained_attention', 'Sustained attention'), ('selective_attention', 'Selective attention'), ('divided_attention', 'Divided attention'), ('visual_memory', 'Visual memory'), ('verbal_memory', 'Verbal memory'), ('working_memory', 'Working memory'), ('planning', 'Planning'), ('inhibition', 'Inhibition'), ('flexibility', 'Flexibility'), ('sequencing', 'Sequencing'), ('categorization', 'Categorisation')], max_length=30)),
                 ('minutes', models.PositiveSmallIntegerField(validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(120)])),
                 ('suitability', models.JSONField(blank=True, default=dict, validators=[telerehab.clinics.rules.validate_ratings])),
                 ('parameters', models.JSONField(blank=True, default=list, validators=[telerehab.catalog.parameters.validate_parameters])),

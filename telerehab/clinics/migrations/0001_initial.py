@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('email', models.EmailField(max_length=254, unique=True)),
                 ('name', models.CharField(blank=True, max_length=200)),
-                ('role', models.CharField(choices=[('administrator', 'Administrator'), ('therapist', 'Therapist')], default='therapist', max_length=20)),
+                ('role', models.CharField(choices=[('administrator', 'Administrator'), ('therapist', 'Therapist'), ('it', 'IT')], default='therapist', max_length=20)),
                 ('is_active', models.BooleanField(default=True)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
             ],

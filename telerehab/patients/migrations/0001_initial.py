@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('test', models.CharField(max_length=100)),
-                ('subfunction', models.CharField(choices=[('sustained_attention', 'Sustained attention'), ('selective_attention', 'Selective attention'), ('divided_attention', 'Divided attention'), ('visual_memory', 'Visual memory'), ('verbal_memory', 'Verbal memory'), ('working_memory', 'Working memory'), ('planning', 'Planning'), ('inhibition', 'Inhibition'), ('flexibility', 'Flexibility'), ('sequencing', 'Sequencing'), ('categorization', 'Categorization')], max_length=30)),
+                ('subfunction', models.CharField(choices=[('sustained_attention', 'Sustained attention'), ('selective_attention', 'Selective attention'), ('divided_attention', 'Divided attention'), ('visual_memory', 'Visual memory'), ('verbal_memory', 'Verbal memory'), ('working_memory', 'Working memory'), ('planning', 'Planning'), ('inhibition', 'Inhibition'), ('flexibility', 'Flexibility'), ('sequencing', 'Sequencing'), ('categorization', 'Categorisation')], max_length=30)),
                 ('age_from', models.PositiveSmallIntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(120)])),
                 ('age_to', models.PositiveSmallIntegerField(default=120, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(120)])),
                 ('education_from', models.PositiveSmallIntegerField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(40)])),
@@ -55,10 +55,45 @@ class Migration(migrations.Migration):
                 ('education_years', models.PositiveSmallIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(40)])),
                 ('diagnosis', models.CharField(blank=True, max_length=200)),
                 ('time_zone', models.CharField(max_length=64, validators=[telerehab.clinics.rules.validate_time_zone])),
+                ('limits', models.JSONField(blank=True, default=list, validators=[telerehab.clinics.rules.validate_limits])),
                 ('consents_to_learning', models.BooleanField(default=False)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
                 ('therapist', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='patients', to=settings.AUTH_USER_MODEL)),
             ],
+            managers=[
+                ('unscoped', django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Pairing',
+            fields=[
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('expires_at', models.DateTimeField()),
+                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                ('patient', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pairings', to='patients.patient')),
+            ],
+            options={
+                'abstract': False,
+            },
+            managers=[
+                ('unscoped', django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Note',
+            fields=[
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('text', models.TextField(validators=[django.core.validators.MaxLengthValidator(10000)])),
+                ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                ('patient', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='patients.patient')),
+            ],
+            options={
+                'abstract': False,
+            },
             managers=[
                 ('unscoped', django.db.models.manager.Manager()),
             ],
@@ -86,7 +121,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('phase', models.CharField(choices=[('pre', 'Pre'), ('post', 'Post')], max_length=4)),
+                ('phase', models.CharField(choices=[('pre', 'PRE'), ('post', 'POST')], max_length=4)),
                 ('taken_on', models.DateField(validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1))])),
                 ('impairment', models.JSONField(validators=[telerehab.clinics.rules.validate_ratings])),
                 ('scores', models.JSONField(blank=True, default=dict)),

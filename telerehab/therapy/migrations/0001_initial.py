@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ('number', models.PositiveSmallIntegerField()),
                 ('approved_at', models.DateTimeField(null=True)),
                 ('revision', models.PositiveIntegerField(default=0)),
+                ('draws', models.PositiveIntegerField(default=0)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
             ],
             options={
@@ -123,7 +124,7 @@ class Migration(migrations.Migration):
                 ('sessions_per_week', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(7)])),
                 ('sessions_per_day', models.PositiveSmallIntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(5)])),
                 ('session_minutes', models.PositiveSmallIntegerField(default=60, validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(180)])),
-                ('difficulty_policy', models.CharField(choices=[('adaptive', 'Adaptive'), ('ita', 'ITA')], default='adaptive', max_length=10)),
+                ('difficulty_policy', models.CharField(choices=[('adaptive', 'Adaptive'), ('ita', 'ITA'), ('manual', 'Manual')], default='adaptive', max_length=10)),
                 ('auto_approve', models.BooleanField(default=False)),
                 ('state', models.CharField(choices=[('active', 'Active'), ('paused', 'Paused'), ('completed', 'Completed'), ('discharged', 'Discharged')], default='active', editable=False, max_length=10)),
                 ('rescheduled_on', models.DateField(editable=False, null=True)),
@@ -195,6 +196,28 @@ class Migration(migrations.Migration):
             options={
                 'abstract': False,
                 'constraints': [models.UniqueConstraint(fields=('clinic', 'number'), name='one_clustering_per_number')],
+            },
+            managers=[
+                ('unscoped', django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Concern',
+            fields=[
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('kind', models.PositiveSmallIntegerField(choices=[(1, 'Sudden drop'), (2, 'Waiting for approval'), (3, 'Nothing to play'), (4, 'Low scores'), (5, 'Block to approve'), (6, 'Gone silent'), (7, 'Plan running out'), (8, 'POST due')])),
+                ('occasion', models.CharField(max_length=50)),
+                ('since', models.DateTimeField()),
+                ('detail', models.JSONField(default=dict)),
+                ('acknowledged', models.BooleanField(default=False)),
+                ('snoozed_until', models.DateTimeField(null=True)),
+                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                ('patient', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='concerns', to='patients.patient')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['clinic', 'acknowledged', 'kind', 'since'], name='worklist')],
+                'constraints': [models.UniqueConstraint(fields=('patient', 'kind'), name='one_concern_per_kind')],
             },
             managers=[
                 ('unscoped', django.db.models.manager.Manager()),

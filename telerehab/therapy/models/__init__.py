@@ -1,3 +1,4 @@
+from telerehab.therapy.models.concerns import Concern
 from telerehab.therapy.models.learning import Calibration, Clustering
 from telerehab.therapy.models.plans import Block, Exclusion, Item, Session, Treatment
 from telerehab.therapy.models.results import Result, Void
@@ -6,6 +7,7 @@ __all__ = [
     "Block",
     "Calibration",
     "Clustering",
+    "Concern",
     "Exclusion",
     "Item",
     "Result",

@@ -4,6 +4,7 @@ from datetime import date
 from uuid import UUID
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from planner import schedule
 from planner.sessions import block_of
@@ -19,14 +20,15 @@ def new_seed() -> int:
 
 class Treatment(Record):
     class State(models.TextChoices):
-        ACTIVE = "active"
-        PAUSED = "paused"
-        COMPLETED = "completed"
-        DISCHARGED = "discharged"
+        ACTIVE = "active", _("Active")
+        PAUSED = "paused", _("Paused")
+        COMPLETED = "completed", _("Completed")
+        DISCHARGED = "discharged", _("Discharged")
 
     class Policy(models.TextChoices):
-        ADAPTIVE = "adaptive"
-        ITA = "ita", "ITA"
+        ADAPTIVE = "adaptive", _("Adaptive")
+        ITA = "ita", _("ITA")
+        MANUAL = "manual", _("Manual")  # the therapist chooses every task
 
     OPEN = (State.ACTIVE, State.PAUSED)
 
@@ -96,6 +98,7 @@ class OfTreatment(Record):
 class Block(OfTreatment):
     approved_at = models.DateTimeField(null=True)  # none while any of its sessions awaits approval
     revision = models.PositiveIntegerField(default=0)  # rises whenever its tasks change
+    draws = models.PositiveIntegerField(default=0)  # times that a therapist has asked for other tasks
 
 
 class Session(OfTreatment):
@@ -123,6 +126,10 @@ class Item(Record, OfTask):
     @property
     def patient_id(self) -> UUID:
         return self.session.patient_id
+
+    @property
+    def by_therapist(self) -> bool:
+        return bool(self.task_reasons.get("chosen_by") == "therapist")
 
     @property
     def easier(self) -> dict[str, Value] | None:

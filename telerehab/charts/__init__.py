@@ -1,0 +1,1 @@
+"""Draws the plots, tables and sections of `predictors.report`, with no script and no inline style."""

@@ -1,0 +1,1 @@
+"""An outcome model from any table, with no server and no database."""
