@@ -45,7 +45,7 @@ def study(cohort: Cohort, method: str = "best", progress: Progress = silently) -
             model,
             {name: float(f"{figure:.4g}") for name, figure in figures.items()},
             metrics.judge(cohort, held_out, figures),
-            findings.validation,
+            findings.validation + (f", on a sample of {len(cohort):,} rows" if len(cohort) < rows else ""),
             [*notes, *findings.notes],
             [sections.accuracy(cohort, held_out), sections.influence(cohort, model), *findings.sections],
         )

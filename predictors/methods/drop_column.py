@@ -18,6 +18,7 @@ from predictors.methods.scorers import (
     Radial,
     Scorer,
     balanced_accuracy,
+    inner_scores,
     unchecked,
 )
 from predictors.methods.selection import Selection, Trial, resamples, trials_of
@@ -42,11 +43,7 @@ class Committee:
     def __init__(self, cohort: Cohort, columns: Indices) -> None:
         self.design, self.columns = Design(cohort.predictors).fit(cohort.x), columns
         x, y, classes = self.design.transform(cohort.x)[:, columns], cohort.y, len(cohort.classes)
-        tried = np.empty((len(LEARNERS), len(y), classes))
-        for train, test in folds_of(cohort, 5, seed=1):
-            for scores, learner in zip(tried, LEARNERS.values(), strict=True):
-                scores[test] = Scorer(learner, x[train], y[train], classes).scores(x[test])
-        self.calibrations = [Calibrated(scores, y) for scores in tried]
+        self.calibrations = [Calibrated(scores, y) for scores in inner_scores(cohort, [x], LEARNERS.values())]
         self.scorers = [Scorer(learner, x, y, classes) for learner in LEARNERS.values()]
 
     def by_classifier(self, x: Floats) -> Floats:

@@ -22,6 +22,7 @@ from predictors.methods.scorers import (
     Radial,
     Scorer,
     balanced_accuracy,
+    inner_scores,
     unchecked,
 )
 from predictors.recipe import Findings, Method
@@ -49,11 +50,7 @@ class Tuned:
 
     def __init__(self, cohort: Cohort, sets: Sequence[Floats]) -> None:
         y, classes = cohort.y, len(cohort.classes)
-        tried = np.empty((len(GRID), len(y), classes))
-        for turn, (train, test) in enumerate(folds_of(cohort, 5, seed=1)):
-            x = sets[turn % len(sets)]
-            for scores, learner in zip(tried, GRID.values(), strict=True):
-                scores[test] = Scorer(learner, x[train], y[train], classes).scores(x[test])
+        tried = inner_scores(cohort, sets, GRID.values())
         self.accuracies = np.array([balanced_accuracy(y, scores.argmax(axis=1)) for scores in tried])
         self.choice = int(self.accuracies.argmax())
         self.calibrated = Calibrated(tried[self.choice], y)

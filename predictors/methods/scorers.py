@@ -5,7 +5,7 @@ Each gives a score for every class, which `Calibrated` turns into chances.
 """
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,7 +19,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeRegressor
 
-from predictors.cohort import Floats, Indices
+from predictors.cohort import Cohort, Floats, Indices
+from predictors.folds import folds_of
 
 Learner = Callable[[Floats, Indices], Any]  # what it returns has `scores`
 
@@ -121,6 +122,17 @@ class Scorer:
 
     def accuracy(self, x: Floats, y: Indices) -> float:
         return balanced_accuracy(y, self.scores(x).argmax(axis=1))
+
+
+def inner_scores(cohort: Cohort, sets: Sequence[Floats], learners: Collection[Learner]) -> Floats:
+    """By learner, patient and class, from five folds that take the `sets` of predictors in turn."""
+    y, classes = cohort.y, len(cohort.classes)
+    tried = np.empty((len(learners), len(y), classes))
+    for turn, (train, test) in enumerate(folds_of(cohort, 5, seed=1)):
+        x = sets[turn % len(sets)]
+        for scores, learner in zip(tried, learners, strict=True):
+            scores[test] = Scorer(learner, x[train], y[train], classes).scores(x[test])
+    return tried
 
 
 class Calibrated:

@@ -9,23 +9,8 @@ from telerehab.studies.names import Timed, is_patient_id, words
 from telerehab.tables.errors import TableError, quoted
 from telerehab.tables.reading import Table
 
-YES = {
-    "yes",
-    "y",
-    "true",
-    "t",
-    "si",
-    "sí",
-    "ja",
-    "oui",
-    "positive",
-    "present",
-    "independent",
-    "improved",
-    "good",
-    "high",
-    "success",
-}
+YES = {"yes", "y", "true", "t", "si", "sí", "ja", "oui", "positive", "present"}
+YES |= {"independent", "improved", "good", "high", "success"}
 NO = {"no", "n", "not", "non", "none", "false", "nein", "negative", "absent", "unable", "poor", "low"}
 
 
@@ -98,6 +83,8 @@ def _predictors(
             values[name] = columns[name].values()
             if leak:
                 notes.append(f"{name} is used as asked, but {leak}, which would flatter the model.")
+            elif not named and Timed.of(name).may_follow(Timed.of(outcome)):
+                notes.append(f"{name} looks measured after the start. Check that it is known beforehand.")
     if not values:
         reasons = "".join(f" {quoted(name)}: {why}." for name, why in list(left_out.items())[:5])
         raise CannotLearn(f"No column can be a predictor.{reasons}")

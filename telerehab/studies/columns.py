@@ -1,6 +1,7 @@
 """A file's columns, and what each turns out to hold."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -10,12 +11,14 @@ from predictors.cohort import MOST_LEVELS, Value
 from telerehab.studies import names
 from telerehab.tables.cells import is_blank
 from telerehab.tables.dates import is_date
-from telerehab.tables.errors import TableError
+from telerehab.tables.errors import TableError, quoted
 from telerehab.tables.numbers import Numbers, is_number
-from telerehab.tables.reading import Table
+from telerehab.tables.reading import Row, Table
 
 MOST_CELLS = 10_000_000  # a study holds its table in memory
 FEWEST_TO_TELL = 10  # values, before being all different says anything
+SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average|median|sd):?", re.IGNORECASE)
+SERIAL_DAYS = 1000, 80_000  # the years 1902 to 2119, as a spreadsheet counts them
 
 
 @dataclass
@@ -35,6 +38,8 @@ class Column:
 
     @property
     def holds_dates(self) -> bool:
+        if names.is_date(self.name) and self._mostly(_is_serial_day):
+            return True
         return self._mostly(is_date) or self._mostly(re.compile(r"\d\d?:\d\d(:\d\d)?").fullmatch)
 
     @property
@@ -70,7 +75,7 @@ class Column:
         return list(map(reader.read, self.cells, self.row_numbers))
 
     def labels(self, known: Iterable[str] = ()) -> list[Value]:
-        """Spellings that differ only in case or spaces become the known one, or else the commonest."""
+        """Spellings that fold alike become the known one, or else the commonest."""
         spellings: dict[str, str] = {}
         for label in [*known, *(cell for cell, _ in self.counts.most_common())]:
             spellings.setdefault(folded(label), " ".join(label.split()))
@@ -97,6 +102,7 @@ def columns_of(table: Table) -> dict[str, Column]:
             raise TableError(f"The table has more than a study's limit of {MOST_CELLS:,} cells.")
     if not rows:
         raise TableError("There are no rows under the header.")
+    _refuse_summary(rows)
     numbers, cells = [row.number for row in rows], zip(*(row.cells for row in rows), strict=True)
     return {
         name: Column(name, list(texts) if names.is_id(name) else _blanked(texts), numbers, table.decimal_mark)
@@ -105,7 +111,20 @@ def columns_of(table: Table) -> dict[str, Column]:
 
 
 def folded(label: str) -> str:
-    return "".join(label.split()).casefold()
+    return "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
+
+
+def _is_serial_day(cell: str) -> bool:
+    whole = re.split(r"[.,]", cell)[0]
+    return whole.isdecimal() and SERIAL_DAYS[0] <= float(whole) <= SERIAL_DAYS[1]
+
+
+def _refuse_summary(rows: list[Row]) -> None:
+    """A last row of totals would pass for a patient. A category that is called Total would recur."""
+    place, label = next((place, cell) for place, cell in enumerate(rows[-1].cells) if cell)
+    if SUMMARY.fullmatch(label) and sum(folded(row.cells[place]) == folded(label) for row in rows) == 1:
+        cause = f"{quoted(label)} looks like a summary of the rows above, not a patient. Remove the row."
+        raise TableError(cause, row=rows[-1].number)
 
 
 def _blanked(cells: tuple[str, ...]) -> list[str]:

@@ -19,6 +19,7 @@ MEANINGS = {
     "interval_coverage": ("Within the 80% interval", "How often the truth fell inside it."),
     "interval_width": ("Width of that interval", "From its low end to its high end, on average."),
     "auc": ("Ranking (AUC)", "How well it tells the classes apart: 0.5 is chance, and 1 is perfect."),
+    "single_imputation_auc": ("AUC, imputing once", "The AUC if each gap is filled with one value."),
     "balanced_accuracy": ("Balanced accuracy", "How often it is right, with each class counting alike."),
     "brier": ("Probability error (Brier)", "0 is perfect."),
     "baseline_brier": ("Error knowing nothing", "The same, if everyone is given each class's share."),

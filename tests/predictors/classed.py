@@ -29,11 +29,11 @@ AWKWARD = {
     "ten classes": lambda: simulated(80, 2, classes=10),
     "one predictor": lambda: Cohort.of([{"x0": k if k % 7 else None} for k in range(30)], list(range(30))),
     "nearly empty columns": lambda: simulated(30, 6, gaps=0.93),
-    "a class of one patient": lambda: Cohort.of(
-        [{"x0": k, "x1": k % 4} for k in range(40)],
-        ["yes"] * 8 + ["no"] * 32,
+    "a patient with many rows": lambda: Cohort.of(
+        [{"x0": k, "x1": k % 4} for k in range(60)],
+        ["yes"] * 27 + ["no"] * 33,
         classes=["no", "yes"],
-        patients=["first"] * 8 + [str(k // 2) for k in range(32)],
+        patients=["first"] * 20 + [str(k) for k in range(40)],
     ),
 }
 

@@ -4,11 +4,15 @@ import csv
 import json
 import random
 import re
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from predictors.methods import lasso
 from telerehab.studies import running
+from telerehab.studies.choosing import choose
+from telerehab.tables.reading import Table
 
 
 def table(count=60, **more):
@@ -23,7 +27,7 @@ def table(count=60, **more):
 
 
 def save(name, rows, **dialect):
-    with open(name, "w", newline="") as file:  # noqa: PTH123
+    with open(name, "w", newline="", encoding="utf-8") as file:  # noqa: PTH123
         csv.writer(file, **dialect).writerows([rows[0], *(row.values() for row in rows)])
 
 
@@ -108,6 +112,7 @@ def test_ids_dates_and_free_text_are_never_predictors(cohort_of):
         "line": lambda n, row: n + 1,
         "tag": lambda n, row: f"K-{n * 13}",
         "seen": lambda n, row: f"{n % 5 + 1}/3/2026",
+        "discharge_date": lambda n, row: 46000 + n % 9,
         "remark": lambda n, row: f"walked {n} metres",
     }
     named = ",".join([*unfit, "patient id", "lipid", "fim_w12"])
@@ -124,6 +129,39 @@ def test_only_what_is_known_beforehand_is_used_unless_named(cohort_of):
     assert cohort_of(rows, "--predictors", "fim_m06").names == ["fim_m06"]
 
 
+@pytest.mark.parametrize(
+    ("outcome", "earlier", "giveaway"),
+    [
+        ("walk_gain", "walk_admission", "walk_discharge"),
+        ("walk_discharge", "walk_pre", "grip_follow_up"),
+        ("walk_discharge", "walk_t0", "grip_post"),
+        ("walk_m3", "walk_w6", "grip_w12"),
+        ("walk_w12", "days_after_stroke", "grip_w12_left"),
+        ("walk_admission", "age", "grip_w3"),
+    ],
+)
+def test_names_that_give_the_outcome_away_are_left_out(cohort_of, outcome, earlier, giveaway):
+    rows = [dict.fromkeys([outcome, earlier, giveaway], n % 7) for n in range(40)]
+    assert cohort_of(rows, outcome=outcome).names == [earlier]
+
+
+def test_a_time_that_cannot_be_ordered_is_used_with_a_warning(tmp_path):
+    save("in.csv", table(grip_discharge=lambda n, row: n % 7))
+    notes = choose(Table(tmp_path / "in.csv"), "fim_w12", []).notes
+    assert [note.split()[0] for note in notes if "after the start" in note] == ["grip_discharge"]
+
+
+def test_spellings_of_a_category_are_one(cohort_of):
+    spellings = ["Total", "aidé", "aidé", "aide\u0301", "Aidé.", "Total"]
+    rows = [{"help": spellings[n % 6], "fim_w12": n % 7} for n in range(60)]
+    assert cohort_of(rows).predictors[0].levels == ["Total", "aidé"]
+
+
+@pytest.mark.parametrize("name", ["Hospital no", "patient_name"])
+def test_any_identifier_of_a_patient_keeps_their_rows_together(cohort_of, name):
+    assert len(set(cohort_of(table(**{name: lambda n, row: f"P{n // 2}"})).patients)) == 30
+
+
 def test_a_patients_rows_stay_together(cohort_of):
     assert cohort_of(table()).patients is None
     assert list(cohort_of(table(patientID=lambda n, row: f"P{n // 2:02}")).patients[:4]) == [0, 0, 1, 1]
@@ -137,6 +175,11 @@ def test_a_patients_rows_stay_together(cohort_of):
         (table(), ["--predictors", "patientID"], "No column can be a predictor.*identifier"),
         (table(fim_w12=lambda n, row: 5), [], "constant"),
         (table(fim_w12=lambda n, row: ""), [], "outcome is empty"),
+        (
+            table(patientID=lambda n, row: "Total" if n == 59 else n),
+            [],
+            "row 61: 'Total' looks like a summary",
+        ),
         (table(12), [], "Too few patients"),
         (table(patientID=lambda n, row: n % 4), [], "Too few patients have the outcome: 4"),
         (table(age=lambda n, row: "old" if n == 7 else 60 + n % 9), [], "row 9, column 'age': 'old' is not"),
@@ -152,3 +195,10 @@ def test_a_refusal_is_one_line_and_comes_before_the_fit(rows, options, message):
     with pytest.raises(CommandError, match=message) as refusal:
         study(rows, *options)
     assert "\n" not in str(refusal.value)
+
+
+def test_the_validation_says_when_it_used_a_sample(capsys, monkeypatch):
+    monkeypatch.setattr(lasso, "METHOD", replace(lasso.METHOD, most_rows=40))
+    study(table(), "--method", "lasso", "--json")
+    told = json.loads(capsys.readouterr().out)
+    assert (told["rows"], told["validation"]) == (60, "Nested leave-one-out, on a sample of 40 rows")
