@@ -69,6 +69,11 @@ class Task:
             total += np.array(parameter.weights)[levels]
         return total
 
+    def height_of(self, configuration: int) -> float:
+        """Its declared difficulty, from 0 for the task's easiest to 1 for its hardest."""
+        weights = self.weights
+        return float((weights[configuration] - weights[0]) / (weights[-1] - weights[0] or 1))
+
     def values_of(self, configuration: int) -> dict[str, Value]:
         levels = self.levels[configuration]
         return {each.name: each.values[level] for each, level in zip(self.parameters, levels, strict=True)}

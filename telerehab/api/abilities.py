@@ -10,10 +10,8 @@ from rest_framework.response import Response
 from telerehab.api.base import StaffView
 from telerehab.catalog.models import TaskVersion, definition
 from telerehab.patients.models import Patient
-from telerehab.therapy.history import abilities_of, executions_of
+from telerehab.therapy.history import CURVE_RUNS, abilities_of, executions_of
 from telerehab.therapy.models import Calibration
-
-CURVE_RUNS = 1000
 
 
 class PointSerializer(serializers.Serializer[Any]):

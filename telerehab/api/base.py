@@ -12,8 +12,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer, CharField
 
 from telerehab.api.access import IsDevice, IsStaff
-from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Clinic, ClinicRow, Staff
+from telerehab.clinics.models import Actor, Clinic, ClinicRow, Staff
 from telerehab.patients.models import Device, Patient
 
 Row = TypeVar("Row", bound=ClinicRow)
@@ -63,7 +62,7 @@ class StaffView(View):
 
     @property
     def actor(self) -> Actor:
-        return Actor("staff", self.staff.id)
+        return self.staff.actor
 
     def all(self, model: type[Row]) -> QuerySet[Row]:
         return model.of(self.clinic.id)

@@ -95,8 +95,7 @@ class TokenView(StaffView):
     serializer_class = TokenSerializer
 
     def get_queryset(self) -> QuerySet[StaffToken]:
-        everyones = self.all(StaffToken)
-        return everyones if self.staff.administers else everyones.filter(staff=self.staff)
+        return self.staff.revocable_tokens()
 
 
 class Tokens(TokenView, StaffList):

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core import exceptions as django
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from rest_framework import exceptions as drf
 
 from telerehab.clinics.rules import Conflict
@@ -15,6 +15,12 @@ from telerehab.clinics.rules import Conflict
 logger = logging.getLogger(__name__)
 
 CONTENT_TYPE = "application/problem+json"
+FAILURES = {
+    400: "The request cannot be read.",
+    403: "The request is not allowed.",
+    404: "There is no such address. Ids are UUIDs, and addresses have no trailing slash.",
+    500: "The server failed. Its log says where.",
+}
 Errors = Mapping[str, list[str]]
 
 
@@ -68,20 +74,6 @@ def handle(error: Exception, context: Any) -> HttpResponse | None:
 
 def outage() -> HttpResponse:
     return problem(503, "The database is unavailable. Send the request again.", None, **{"Retry-After": "5"})
-
-
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if isinstance(exception, django.DisallowedHost):
-        return problem(400, "The server does not answer to this host name. Add it to TELEREHAB_HOSTS.")
-    return problem(400, "The request cannot be read.")
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(404, "There is no such address. Ids are UUIDs, and addresses have no trailing slash.")
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    return problem(500, "The server failed. Its log says where.")
 
 
 def _refusal(status: int, detail: Any) -> HttpResponse:

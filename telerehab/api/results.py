@@ -11,7 +11,7 @@ from telerehab.api.base import MOST_IN_A_LIST, StaffList, StaffView
 from telerehab.api.parsing import Id, Moment, Strict
 from telerehab.api.problems import by_field
 from telerehab.api.schema import messages_by_field
-from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Actor
 from telerehab.patients.models import Patient
 from telerehab.therapy.actions.results import Receipt, Run, Status, record_results, void_result
 from telerehab.therapy.models import Result

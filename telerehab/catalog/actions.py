@@ -10,8 +10,7 @@ from telerehab.catalog.models import Task, TaskVersion
 from telerehab.catalog.parameters import Declared, with_weights
 from telerehab.clinics import audit
 from telerehab.clinics.actions import lock
-from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Clinic
+from telerehab.clinics.models import Actor, Clinic
 from telerehab.clinics.rules import save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind

@@ -50,6 +50,10 @@ class TaskVersion(Record):
         return cls.of(clinic_id).filter(is_latest=True).select_related("task")
 
 
+def task_names(clinic_id: UUID) -> dict[str, str]:
+    return dict(TaskVersion.latest_of(clinic_id).values_list("task__slug", "name"))
+
+
 @lru_cache(maxsize=2000)
 def definition(version_id: UUID) -> tasks.Task:
     """A version as the planner sees it. Versions never change, so a process reads each one once."""

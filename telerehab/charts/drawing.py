@@ -90,6 +90,8 @@ def _column(cells: list[Cell], *, barred: bool) -> list[dict[str, Any]]:
         if cell is None or isinstance(cell, str):
             return {"text": cell or "", "is_number": False}
         bar = {"x": f"{(min(0, cell) - low) * unit:.1f}", "width": f"{abs(cell) * unit:.1f}"}
+        if 0 < cell < 1e-4 and places:  # such as a p-value
+            return {"text": "<0.0001", "is_number": True}
         # A small coefficient beside a large one must not be shown as zero.
         shown = max(places, decimals(cell) - 1) if abs(cell) >= 1e-4 and cell % 1 else places
         return {"text": f"{cell:z,.{shown}f}", "is_number": True, "bar": barred and bar}

@@ -4,13 +4,12 @@ from typing import Any
 from django.db import transaction
 
 from telerehab.clinics import audit, tokens
-from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Clinic, Staff, StaffToken
+from telerehab.clinics.models import Actor, Clinic, Staff, StaffToken
 from telerehab.clinics.rules import Conflict, assign, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind
 
-NIGHTLY = (Kind.RECLUSTER, Kind.RECALIBRATE, Kind.RETRAIN)
+NIGHTLY = (Kind.RECLUSTER, Kind.RECALIBRATE, Kind.EVALUATE, Kind.RETRAIN)
 NAME_TAKEN = {"name": "A clinic with this name exists."}
 EMAIL_TAKEN = {"email": "This email address already has an account."}
 

@@ -1,15 +1,8 @@
 """The audit trail. An action adds its entry in the transaction of its change."""
 
-from typing import Any, NamedTuple
-from uuid import UUID
+from typing import Any
 
-from telerehab.clinics.models import AuditEntry, Clinic, Record
-
-
-class Actor(NamedTuple):
-    kind: str
-    id: UUID | None = None
-
+from telerehab.clinics.models import Actor, AuditEntry, Clinic, Record
 
 WORKER = Actor("worker")
 COMMAND = Actor("command")

@@ -1,6 +1,6 @@
 import uuid
 from datetime import date
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -94,6 +94,13 @@ class Fact(ClinicRow):
         super().save(**options)
 
 
+class Actor(NamedTuple):
+    """Who does something, for the audit trail."""
+
+    kind: str
+    id: uuid.UUID | None = None
+
+
 class Staff(Record, AbstractBaseUser):
     class Role(models.TextChoices):
         ADMINISTRATOR = "administrator", _("Administrator")  # may also treat
@@ -107,13 +114,17 @@ class Staff(Record, AbstractBaseUser):
     role = models.CharField(max_length=20, choices=Role, default=Role.THERAPIST)
     is_active = models.BooleanField(default=True)
 
-    unscoped: ClassVar[BaseUserManager[Self]] = BaseUserManager()
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()  # only for django-allauth, which asks for it
+    unscoped: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
     USERNAME_FIELD = "email"
 
     def __str__(self) -> str:
         return self.name or self.email
+
+    @property
+    def actor(self) -> Actor:
+        return Actor("staff", self.id)
 
     @property
     def treats(self) -> bool:
@@ -122,6 +133,9 @@ class Staff(Record, AbstractBaseUser):
     @property
     def administers(self) -> bool:
         return self.role == self.Role.ADMINISTRATOR
+
+    def revocable_tokens(self) -> models.QuerySet["StaffToken"]:
+        return StaffToken.of(self.clinic_id) if self.administers else self.tokens.all()
 
 
 class Credential(Record):

@@ -7,8 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Credential
+from telerehab.clinics.models import Actor, Credential
 from telerehab.clinics.rules import save_valid
 
 

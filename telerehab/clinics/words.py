@@ -3,6 +3,8 @@
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from planner.ranges import Range
+
 SUBFUNCTION_NAMES = {
     "sustained_attention": _("Sustained attention"),
     "selective_attention": _("Selective attention"),
@@ -18,6 +20,7 @@ SUBFUNCTION_NAMES = {
 }
 FUNCTION_NAMES = {"attention": _("Attention"), "memory": _("Memory"), "executive": _("Executive functions")}
 RATING_NAMES = [_("Normal"), _("Mild"), _("Moderate"), _("Severe"), _("Very severe")]
+RANGE_NAMES = {Range.INFRA: _("Below range"), Range.THERAPEUTIC: _("In range"), Range.SUPRA: _("Above range")}
 
 
 class Limit(TextChoices):

@@ -13,6 +13,7 @@ from telerehab.demo.cohorts import Cohort, enrol
 from telerehab.demo.course import Course
 from telerehab.outbox.models import Queue
 from telerehab.outcomes.actions import retrain_now
+from telerehab.therapy.actions.learning import evaluate_now
 from telerehab.worker.runner import catch_up
 
 NAME = "Demo clinic (simulated patients)"
@@ -35,5 +36,6 @@ def build_clinic(*intakes: Sequence[Case], cohorts: Sequence[Cohort] = ()) -> Cl
     for cohort in cohorts:
         enrol(clinic, cohort)
     catch_up(Queue.PLANNING, Queue.LEARNING)
+    evaluate_now(actor=COMMAND, clinic=clinic)
     retrain_now(actor=COMMAND, clinic=clinic)  # left to the worker, so that the demo opens sooner
     return clinic

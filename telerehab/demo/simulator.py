@@ -96,5 +96,4 @@ def _difficulty(task: Task, configuration: int) -> float:
     """In log odds. Tasks differ in ways that their declared weights do not tell, the same for everyone."""
     draw = random.Random(task.slug)
     easiest, span = draw.gauss(-0.5, 0.3), draw.uniform(3, 4.5)
-    lightest, heaviest = task.weights.min(), task.weights.max()
-    return easiest + span * float((task.weights[configuration] - lightest) / (heaviest - lightest or 1))
+    return easiest + span * task.height_of(configuration)

@@ -7,8 +7,7 @@ from django.db import transaction
 
 from telerehab.clinics import actions as clinics
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Clinic
+from telerehab.clinics.models import Actor, Clinic
 from telerehab.clinics.rules import Conflict, check_fields, each_valid, save_valid
 from telerehab.measures.derived import DERIVED
 from telerehab.measures.models import Measure, Measurement, StepDay

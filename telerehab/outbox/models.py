@@ -17,6 +17,7 @@ class Kind(models.TextChoices):
     REFRESH_PREDICTIONS = "refresh_predictions"
     RECLUSTER = "recluster"
     RECALIBRATE = "recalibrate"
+    EVALUATE = "evaluate"
     RETRAIN = "retrain"
 
 
@@ -34,6 +35,7 @@ ROUTES = {
     Kind.REFRESH_PREDICTIONS: Route(Queue.LEARNING, *_AFTER_A_BURST),
     Kind.RECLUSTER: Route(Queue.LEARNING, *_AFTER_A_BURST),
     Kind.RECALIBRATE: Route(Queue.LEARNING),
+    Kind.EVALUATE: Route(Queue.TRAINING),
     Kind.RETRAIN: Route(Queue.TRAINING),
 }
 

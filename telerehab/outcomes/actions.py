@@ -6,8 +6,7 @@ from django.db import transaction
 
 from telerehab.clinics import audit
 from telerehab.clinics.actions import lock
-from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Clinic
+from telerehab.clinics.models import Actor, Clinic
 from telerehab.clinics.rules import Conflict, assign, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind

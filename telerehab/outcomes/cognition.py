@@ -84,6 +84,4 @@ def _score(result: Result) -> float:
 
 
 def _height(result: Result) -> float:
-    """The declared difficulty of what was played, from 0 for a task's easiest to 1 for its hardest."""
-    weights = result.task.weights
-    return float((weights[result.configuration] - weights[0]) / (weights[-1] - weights[0] or 1))
+    return result.task.height_of(result.configuration)

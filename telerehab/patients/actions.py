@@ -9,8 +9,7 @@ from django.db import transaction
 
 from telerehab.clinics import actions as clinics
 from telerehab.clinics import audit, tokens
-from telerehab.clinics.audit import Actor
-from telerehab.clinics.models import Clinic, Staff
+from telerehab.clinics.models import Actor, Clinic, Staff
 from telerehab.clinics.rules import assign, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind

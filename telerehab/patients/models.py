@@ -1,4 +1,6 @@
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -12,6 +14,9 @@ from planner import profiles
 from telerehab.clinics.models import ClinicRow, Credential, Record, Staff, between
 from telerehab.clinics.rules import validate_limits, validate_ratings, validate_time_zone
 from telerehab.clinics.words import SUBFUNCTION_NAMES
+
+if TYPE_CHECKING:
+    from telerehab.therapy.models import Treatment
 
 EARLIEST_DATE = date(1900, 1, 1)
 OLDEST = 120
@@ -83,10 +88,18 @@ class Patient(Record):
             ):  # the sender's day may be ahead of the patient's
                 raise ValidationError({field: "This date is in the future."})
 
+    @property
+    def age_today(self) -> int | None:
+        return self.age_on(self.today())
+
     def age_on(self, day: date) -> int | None:
         if (born := self.birth_date) is None:
             return self.age
         return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
+
+    @cached_property
+    def latest_treatment(self) -> "Treatment | None":
+        return self.treatments.order_by("created_at").last()
 
     def latest_pre(self) -> "Assessment | None":
         return self.assessments.filter(phase=Assessment.Phase.PRE).last()

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string, salted_hmac
 
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Actor
 from telerehab.patients.actions import lock
 from telerehab.patients.models import Pairing, Patient
 

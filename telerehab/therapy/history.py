@@ -8,6 +8,8 @@ from telerehab.catalog.models import definition
 from telerehab.patients.models import Assessment
 from telerehab.therapy.models import Calibration, Result
 
+CURVE_RUNS = 1000
+
 
 def executions_of(pre: Assessment) -> list[Execution]:
     """Those that count since a PRE assessment, in the order played, whatever the order of arrival."""

@@ -1,6 +1,7 @@
 """What workers do for therapy. Each computes outside a transaction, and saves in a short one."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from planner.sessions import BLOCK_LENGTH
 from telerehab.clinics import audit
@@ -9,9 +10,10 @@ from telerehab.outbox import actions as outbox
 from telerehab.outbox.leases import Lease
 from telerehab.outbox.models import Kind
 from telerehab.patients.actions import lock
+from telerehab.therapy import evaluating
 from telerehab.therapy.calibrating import is_outgrown, next_calibration
 from telerehab.therapy.concerns import update_concerns
-from telerehab.therapy.models import Calibration, Clustering, Treatment
+from telerehab.therapy.models import Calibration, Clustering, Evaluation, Treatment
 from telerehab.therapy.reclustering import next_clustering
 from telerehab.therapy.replanning import Replan
 
@@ -67,3 +69,9 @@ def recluster(lease: Lease) -> None:
         state__in=Treatment.OPEN, blocks__number__gt=0, blocks__approved_at=None
     )
     outbox.request_in_background(Kind.REPLAN, clinic.id, set(drafting.values_list("patient", flat=True)))
+
+
+def evaluate(lease: Lease) -> None:
+    clinic_id = lease.job.clinic_id
+    fresh = {"findings": evaluating.evaluate(clinic_id), "created_at": timezone.now()}
+    Evaluation.unscoped.update_or_create(clinic_id=clinic_id, number=1, defaults=fresh)

@@ -82,9 +82,13 @@ def with_items(progress: list[Progress]) -> list[Progress]:
     return progress
 
 
+def is_up_to_date(patient_id: UUID) -> bool:
+    return not outbox.is_awaited(Kind.REPLAN, patient_id)
+
+
 def agenda_of(patient: Patient, *, most: int | None = None) -> Agenda:
     # Asked first: if it says yes, the plan read after it is at least that fresh.
-    up_to_date = not outbox.is_awaited(Kind.REPLAN, patient.id)
+    up_to_date = is_up_to_date(patient.id)
     treatment = patient.treatments.order_by("created_at").last()
     if treatment is None:
         return Agenda(None, up_to_date, played_today=False, sessions_left_today=0, sessions=[])

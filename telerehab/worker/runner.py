@@ -17,6 +17,7 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     Kind.REFRESH_PLANS: therapy.refresh_plans,
     Kind.RECLUSTER: therapy.recluster,
     Kind.RECALIBRATE: therapy.recalibrate,
+    Kind.EVALUATE: therapy.evaluate,
     Kind.RETRAIN: outcomes.retrain,
     Kind.PREDICT: outcomes.predict,
     Kind.REFRESH_PREDICTIONS: outcomes.refresh_predictions,

@@ -154,7 +154,7 @@ def test_the_schema_is_valid_and_covers_every_call(db, tmp_path):
 
 
 def test_the_docs_load_nothing_from_elsewhere(client):
-    sources = re.findall(r'(?:src|href)="(.*?)"', client.get("/", follow=True).text)
+    sources = re.findall(r'(?:src|href)="(.*?)"', client.get("/api/docs").text)
     assert len(sources) > 2
     assert {client.get(source).status_code for source in sources if source.startswith("/")} == {200}
     assert all(source.startswith("/") for source in sources)

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Actor
 from telerehab.therapy.models import Concern
 
 SNOOZE = timedelta(days=3)
@@ -26,4 +26,4 @@ def restore(*, actor: Actor, concern: Concern) -> None:
 @transaction.atomic
 def _set_aside(actor: Actor, action: str, concern: Concern, **changes: object) -> None:
     if Concern.unscoped.filter(id=concern.id).update(**changes):
-        audit.record(actor, action, concern, kind=Concern.Kind(concern.kind).name.lower())
+        audit.record(actor, action, concern, kind=concern.code)

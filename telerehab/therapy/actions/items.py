@@ -10,7 +10,7 @@ from django.utils import timezone
 from planner.tasks import NoSuchConfiguration
 from telerehab.catalog.models import TaskVersion
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Actor
 from telerehab.clinics.rules import Conflict
 from telerehab.therapy.actions.locking import changing_plan
 from telerehab.therapy.actions.treatments import require_state

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from telerehab.catalog.models import Task
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Actor
 from telerehab.clinics.rules import Conflict
 from telerehab.patients.models import Patient
 from telerehab.therapy.actions.locking import changing_plan

@@ -14,7 +14,7 @@ from django.utils import timezone
 from planner.tasks import NoSuchConfiguration
 from telerehab.catalog.models import TaskVersion, definition
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Actor
 from telerehab.clinics.rules import save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from telerehab.clinics import audit
-from telerehab.clinics.audit import Actor
+from telerehab.clinics.models import Actor
 from telerehab.clinics.rules import Conflict, assign, save_valid
 from telerehab.patients.models import Patient
 from telerehab.therapy.actions.locking import changing_plan

@@ -1,5 +1,5 @@
 from telerehab.therapy.models.concerns import Concern
-from telerehab.therapy.models.learning import Calibration, Clustering
+from telerehab.therapy.models.learning import Calibration, Clustering, Evaluation
 from telerehab.therapy.models.plans import Block, Exclusion, Item, Session, Treatment
 from telerehab.therapy.models.results import Result, Void
 
@@ -8,6 +8,7 @@ __all__ = [
     "Calibration",
     "Clustering",
     "Concern",
+    "Evaluation",
     "Exclusion",
     "Item",
     "Result",

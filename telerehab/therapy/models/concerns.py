@@ -20,8 +20,6 @@ class Concern(Record):
         RUNNING_OUT = 7, _("Plan running out")
         POST_DUE = 8, _("POST due")
 
-    APPROVALS = (Kind.WAITING, Kind.TO_APPROVE)
-
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="concerns", db_index=False)
     kind = models.PositiveSmallIntegerField(choices=Kind)
     occasion = models.CharField(max_length=50)  # another one raises the concern afresh
@@ -33,3 +31,11 @@ class Concern(Record):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["patient", "kind"], name="one_concern_per_kind")]
         indexes = [models.Index(fields=["clinic", "acknowledged", "kind", "since"], name="worklist")]
+
+    @property
+    def is_approval(self) -> bool:
+        return self.kind in (self.Kind.WAITING, self.Kind.TO_APPROVE)
+
+    @property
+    def code(self) -> str:
+        return self.Kind(self.kind).name.lower()

@@ -42,6 +42,10 @@ class Clustering(Learned):
         return {slug: TaskScores(*scores) for slug, scores in self.task_scores[str(label)].items()}
 
 
+class Evaluation(Learned):
+    findings = models.JSONField()
+
+
 class Calibration(Learned):
     fitted = models.JSONField()
     results = models.PositiveIntegerField()  # that it could learn from

@@ -11,7 +11,7 @@ from planner.sessions import block_of
 from planner.tasks import Value
 from telerehab.catalog.models import OfTask, Task
 from telerehab.clinics.models import Record, between
-from telerehab.patients.models import EARLIEST_DATE, Patient
+from telerehab.patients.models import EARLIEST_DATE, Assessment, Patient
 
 
 def new_seed() -> int:
@@ -57,6 +57,25 @@ class Treatment(Record):
                 condition=models.Q(sessions_per_week__range=(1, 7)), name="days_in_a_week"
             ),
         ]
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in self.OPEN
+
+    def assessments(self) -> tuple[Assessment, Assessment | None]:
+        """The PRE that it started from, and its POST."""
+        patient = self.patient
+        pres = patient.assessments.filter(phase=Assessment.Phase.PRE)
+        posts = patient.assessments.filter(phase=Assessment.Phase.POST, taken_on__gte=self.starts_on)
+        if (
+            following := patient.treatments.filter(created_at__gt=self.created_at)
+            .order_by("created_at")
+            .first()
+        ):
+            posts = posts.filter(taken_on__lte=following.starts_on)
+        known = pres.filter(created_at__lte=self.created_at).latest("taken_on")
+        corrected = pres.filter(taken_on__lte=max(known.taken_on, self.starts_on))
+        return corrected.latest("taken_on", "created_at"), posts.last()
 
     def current_blocks(self) -> models.QuerySet["Block"]:
         """Without those that a shortened treatment no longer reaches."""

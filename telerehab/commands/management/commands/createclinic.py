@@ -31,7 +31,6 @@ class Command(ActionCommand):
             if not no_tasks:
                 publish_starter_tasks(actor=COMMAND, clinic=clinic)
         self.stdout.write(f"Created {clinic.name}, with {staff.email} as its administrator.")
+        self.print_invitation(staff)
         if print_token:
             self.stdout.write(actions.issue_token(actor=COMMAND, staff=staff, name="createclinic")[1])
-        else:
-            self.stdout.write(f"For a token, run: telerehab createtoken {staff.email}")

@@ -1,12 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
 from telerehab.clinics.actions import issue_token
 from telerehab.clinics.audit import COMMAND
-from telerehab.clinics.models import Staff
-from telerehab.commands.base import ActionCommand
+from telerehab.commands.base import ActionCommand, find_staff
 
 
 class Command(ActionCommand):
@@ -17,7 +14,4 @@ class Command(ActionCommand):
         parser.add_argument("--name", default="createtoken", help="what the token is for")
 
     def handle(self, *, email: str, name: str, **_: Any) -> None:
-        staff = Staff.unscoped.filter(email=email.lower(), is_active=True).first()
-        if staff is None:
-            raise CommandError(f"No active member of staff has the address {email}.")
-        self.stdout.write(issue_token(actor=COMMAND, staff=staff, name=name)[1])
+        self.stdout.write(issue_token(actor=COMMAND, staff=find_staff(email), name=name)[1])

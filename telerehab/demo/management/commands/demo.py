@@ -1,3 +1,4 @@
+import secrets
 import shutil
 
 from django.conf import settings
@@ -27,11 +28,18 @@ class Command(serve.Command):
             self.clinic = founder.clinic if founder else self._build()
 
     def announce(self, url: str) -> None:
-        """Tokens cannot be read again, so each start issues new ones."""
+        """Passwords and tokens cannot be read again, so each start issues new ones."""
         administrators = Staff.of(self.clinic.id).filter(role=Staff.Role.ADMINISTRATOR, is_active=True)
-        _, token = issue_token(actor=COMMAND, staff=administrators.earliest("created_at"), name="demo")
+        staff, password = administrators.earliest("created_at"), secrets.token_urlsafe(12)
+        staff.set_password(password)
+        staff.save()
+        _, token = issue_token(actor=COMMAND, staff=staff, name="demo")
         lines = [
             f"{self.clinic.name} is ready.",
+            "",
+            f"Admin:         {url}/",
+            f"Email:         {staff.email}",
+            f"Password:      {password}",
             "",
             f"API docs:      {url}{reverse('docs')}",
             f"Staff token:   {token}",

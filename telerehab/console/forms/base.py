@@ -1,0 +1,56 @@
+"""A form gives input its shape. The rules are its action's."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from django import forms
+from django.db import models
+
+from telerehab.clinics.rules import time_zones
+from telerehab.clinics.words import Limit
+
+
+class Form(forms.Form):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(label_suffix="", **options)
+
+    def offer(self, name: str, choices: Sequence[tuple[Any, Any]]) -> None:
+        cast(forms.ChoiceField, self.fields[name]).choices = choices
+
+
+class ChangeForm(Form):
+    """Knows what this user changed, so that it does not undo what another has changed meanwhile."""
+
+    def __init__(self, *, row: models.Model | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        for name, field in self.fields.items() if row else ():
+            field.show_hidden_initial = True
+            self.initial[name] = getattr(row, name)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+def field_of(model: type[models.Model], name: str, label: Any, **options: Any) -> forms.Field:
+    field = cast("models.Field[Any, Any]", model._meta.get_field(name))
+    if isinstance(field, models.DateField):
+        options["widget"] = DateInput
+    return cast(forms.Field, field.formfield(label=label, **options))
+
+
+def time_zone_field(label: Any) -> forms.Field:
+    return forms.ChoiceField(label=label, choices=lambda: [(name, name) for name in sorted(time_zones())])
+
+
+def limits_field(label: Any, help_text: Any) -> forms.Field:
+    return forms.MultipleChoiceField(
+        label=label, help_text=help_text, choices=Limit, required=False, widget=forms.CheckboxSelectMultiple
+    )

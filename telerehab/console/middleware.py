@@ -1,0 +1,31 @@
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+
+from telerehab.console.errors import error_page
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+
+class Pages:
+    """Keeps browsers to our own scripts and styles, and explains an outage."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        is_reference = request.path == "/api/docs"  # Swagger UI styles itself inline
+        response["Content-Security-Policy"] = POLICY + "; style-src 'self' 'unsafe-inline'" * is_reference
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | InterfaceError):
+            return None
+        response = error_page(503)
+        response["Retry-After"] = "5"
+        return response

@@ -1,0 +1,33 @@
+// Conveniences only: every page works without them.
+
+const MOST_POLLS = 300;
+
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && "print" in target.dataset) print();
+  if (target instanceof HTMLInputElement && target.dataset.tickAll) {
+    for (const box of document.getElementsByName(target.dataset.tickAll)) {
+      if (box instanceof HTMLInputElement) box.checked = target.checked;
+    }
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target instanceof HTMLElement && event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+/** Redraws a page that waits for a worker, unless that would undo what the user is doing. */
+async function follow() {
+  for (let polls = 0; polls < MOST_POLLS && document.querySelector("[data-waiting]"); polls++) {
+    await new Promise((resolve) => setTimeout(resolve, polls < 5 ? 300 : 2000));
+    if (document.querySelector("main :is(details[open], select:focus, input:focus)")) continue;
+    const reply = await fetch(location.href).catch(() => null);
+    if (!reply?.ok || reply.redirected) continue;
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("main");
+    const progress = fresh?.querySelector("[data-waiting]");
+    if (progress) document.querySelector("[data-waiting]")?.replaceChildren(...progress.childNodes);
+    else if (fresh) document.querySelector("main")?.replaceChildren(...document.querySelectorAll(".messages"), ...fresh.childNodes);
+  }
+}
+
+follow();

@@ -1,0 +1,55 @@
+"""What is on record for one patient."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from telerehab.catalog.models import task_names
+from telerehab.clinics.models import AuditEntry, Staff
+from telerehab.console.desk import Desk, form_page, page
+from telerehab.console.forms.patients import VoidForm
+from telerehab.patients.models import Patient
+from telerehab.therapy.actions.results import void_result
+from telerehab.therapy.models import Result
+
+
+@page()
+def results(desk: Desk, id: UUID) -> HttpResponse:
+    patient = desk.find(Patient, id=id)
+    rows = patient.results.select_related("void").order_by("-played_at", "-id")
+    return desk.show(
+        "patient/results", patient=patient, page=desk.page_of(rows), names=task_names(desk.clinic.id)
+    )
+
+
+@form_page()
+def void(desk: Desk, id: UUID, uid: UUID) -> HttpResponse:
+    result, form = desk.find(Result, patient=id, uid=uid), desk.form(VoidForm)
+
+    def save() -> HttpResponse:
+        void_result(actor=desk.actor, result=result, **form.cleaned_data)
+        return desk.done(_("The result no longer counts."), "results", id)
+
+    return desk.submit(save, form) or desk.show(
+        "patient/form",
+        patient=result.patient,
+        form=form,
+        title=_("Void this result of %s") % task_names(desk.clinic.id)[result.task.slug],
+        advice=_("It stays on record, but no plan or model will use it. This cannot be undone."),
+        verb=_("Void the result"),
+    )
+
+
+@page()
+def history(desk: Desk, id: UUID) -> HttpResponse:
+    patient = desk.find(Patient, id=id)
+    events = desk.all(AuditEntry).filter(patient_id=id, actor_kind__in=["staff", "command"]).order_by("-id")
+    return desk.show(
+        "patient/history",
+        patient=patient,
+        assessments=patient.assessments.reverse(),
+        notes=patient.notes.select_related("author").order_by("-created_at"),
+        page=desk.page_of(events),
+        staff=desk.all(Staff).in_bulk(),
+    )
