@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.driver import Ward
 
+pytest_plugins = ["tests.live.fixtures"]
+
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(

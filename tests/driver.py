@@ -94,7 +94,24 @@ class Api:
         return rows
 
 
-class Ward(Api):
+class Member(Api):
+    def __init__(self, staff):
+        from telerehab.clinics import actions
+        from telerehab.clinics.audit import COMMAND
+
+        self.staff = staff
+        super().__init__(actions.issue_token(actor=COMMAND, staff=staff, name="tests")[1])
+
+    def signed_in(self):
+        """A client with both their token and their sign-in."""
+        client = Api(self.token).client
+        self.staff.set_password("known to the tests")
+        self.staff.save()
+        client.force_login(self.staff)
+        return client
+
+
+class Ward(Member):
     """A clinic, as its administrator sees it."""
 
     def __init__(self, name, *, only_bingo=False, time_zone="UTC"):
@@ -106,19 +123,22 @@ class Ward(Api):
         self.admin = actions.add_staff(
             actor=COMMAND, clinic=self.clinic, email=f"{name}@example.org", role="administrator"
         )
-        super().__init__(actions.issue_token(actor=COMMAND, staff=self.admin, name="tests")[1])
+        super().__init__(self.admin)
         self.references = (f"P{number:03}" for number in itertools.count(1))
         if only_bingo:
             self.put("tasks/bingo", BINGO)
         else:
             publish_starter_tasks(actor=COMMAND, clinic=self.clinic)
 
-    def therapist(self):
+    def colleague(self, role="therapist"):
         from telerehab.clinics import actions
         from telerehab.clinics.audit import COMMAND
 
-        staff = actions.add_staff(actor=COMMAND, clinic=self.clinic, email=f"{uuid.uuid4()}@example.org")
-        return Api(actions.issue_token(actor=COMMAND, staff=staff, name="tests")[1])
+        return Member(
+            actions.add_staff(
+                actor=COMMAND, clinic=self.clinic, email=f"{uuid.uuid4()}@example.org", role=role
+            )
+        )
 
     def admit(self, impairment=None, days_ago=0, **details):
         details = {"reference": next(self.references), "consents_to_learning": True, **details}

@@ -11,3 +11,5 @@ for _name in ("DATABASE_URL", "REDIS_URL"):
     os.environ[_name] = os.environ.get(f"TEST_{_name}", "")
 
 from telerehab.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # quick

@@ -5,86 +5,10 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import OperationalError, connection
 
-from telerehab.api.urls import urlpatterns
 from telerehab.clinics.models import StaffToken
 from telerehab.patients.models import Device
-from tests.driver import Api, run_of, settle
-
-CALLS = [
-    (method.upper(), str(pattern.pattern))
-    for pattern in urlpatterns
-    for method in ("get", "post", "put", "patch", "delete")
-    if hasattr(pattern.callback.view_class, method)
-]
-
-
-@pytest.fixture
-def addresses(bingo_ward):
-    """Every call, with the ids of one clinic's real rows."""
-    case = bingo_ward.treat()
-    session = case.next()
-    run = run_of(session["items"][0])
-    case.upload(run)
-    measured = case.measure("admission", fim=60)
-    bingo_ward.post("clinic/retrain")
-    settle("training")
-    ids = {
-        "patients": case.id,
-        "devices": Device.unscoped.get().id,
-        "treatments": case.treatment.split("/")[1],
-        "blocks": case.blocks()[0]["id"],
-        "sessions": session["id"],
-        "items": session["items"][1]["id"],
-        "results": run["id"],
-        "measurements": measured["results"][0]["id"],
-        "models": bingo_ward.every("models")[0]["id"],
-        "staff": bingo_ward.admin.id,
-        "tokens": StaffToken.unscoped.get(staff=bingo_ward.admin).id,
-    }
-
-    def address(route):
-        with_ids = re.sub(r"(\w+)/<uuid:\w+>", lambda found: f"{found[1]}/{ids[found[1]]}", route)
-        return re.sub(r"<.*?>", "bingo", with_ids)
-
-    return case, [(method, route, address(route)) for method, route in CALLS]
-
-
-def test_every_call_needs_the_right_kind_of_token(bingo_ward, addresses):
-    case, calls = addresses
-    for method, route, address in calls:
-        wrong_kind = bingo_ward if route.startswith("me/") else case.device
-        codes = [api.send(method, address).status_code for api in (Api(None), Api("trs_made_up"), wrong_kind)]
-        assert codes == [401, 401, 403], route
-
-
-def test_another_clinics_id_is_not_found(addresses, other_ward):
-    stranger = other_ward.treat()
-    for method, route, address in addresses[1]:
-        if "<uuid" in route:
-            api = stranger.device if route.startswith("me/") else other_ward
-            assert api.send(method, address, {}).status_code == 404, route
-
-
-def test_a_therapist_cannot_change_the_clinics_set_up(bingo_ward, addresses):
-    therapist = bingo_ward.therapist()
-    refused = {
-        f"{method} {route.split('/')[0]}"
-        for method, route, address in addresses[1]
-        if not route.startswith("me/") and therapist.send(method, address, []).status_code == 403
-    }
-    assert refused == {
-        "PUT tasks",
-        "DELETE tasks",
-        "PUT norms",
-        "PUT measures",
-        "PUT outcomes",
-        "PATCH outcomes",
-        "DELETE outcomes",
-        "PATCH clinic",
-        "POST staff",
-        "PATCH staff",
-        "GET audit",
-    }
+from tests.driver import Api, run_of
+from tests.routes import CALLS
 
 
 def test_a_patient_cannot_be_given_another_clinics_therapist(bingo_ward, other_ward):
@@ -113,7 +37,7 @@ def test_tokens_are_hashed_and_revocable(bingo_ward):
 
 
 def test_staff_who_leave_lose_access_but_the_last_administrator_stays(bingo_ward):
-    therapist = bingo_ward.therapist()
+    therapist = bingo_ward.colleague()
     admin, leaver = bingo_ward.every("staff")
     bingo_ward.patch(f"staff/{leaver['id']}", {"is_active": False})
     therapist.get("patients", expect=401)
@@ -150,7 +74,8 @@ def test_a_database_outage_gives_503(bingo_ward, path):
 
 def test_the_schema_is_valid_and_covers_every_call(db, tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yml")
-    assert sum(map(len, Api(None).get("schema")["paths"].values())) == len(CALLS)
+    calls = [route for _, route in CALLS if route.startswith("api/v1/") and route != "api/v1/schema"]
+    assert sum(map(len, Api(None).get("schema")["paths"].values())) == len(calls)
 
 
 def test_the_docs_load_nothing_from_elsewhere(client):

@@ -23,7 +23,7 @@ class LiveApi(Api):
 
 class LiveWard(LiveApi):
     def admit(self, impairment=None, **details):
-        details = {"reference": uuid.uuid4().hex, "consents_to_learning": True, **details}
+        details = {"reference": uuid.uuid4().hex[:12], "consents_to_learning": True, **details}
         case = LiveCase(self, self.post("patients", details)["id"])
         case.assess("pre", impairment or rated(2))
         return case

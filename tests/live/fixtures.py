@@ -1,4 +1,4 @@
-"""Fixtures for any test that needs a running server. Import them in the folder's conftest.py."""
+"""Fixtures for any test that needs a running server."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import uuid
 
 import pytest
 
+from tests.live.browser import chromium
 from tests.live.clients import LiveWard, connect
 from tests.live.harness import install
 
@@ -42,3 +43,9 @@ def live_ward(server):
     """A new clinic on the shared server, with the starter tasks."""
     with connect(server) as client:
         yield open_ward(server, client)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium(need_program("chromium")) as running:
+        yield running

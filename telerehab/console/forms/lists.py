@@ -26,6 +26,9 @@ class ListField(forms.CharField):
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(map(_spelled, value)) if isinstance(value, list) else value
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return (self.prepare_value(initial) or "") != (data or "")
+
     def to_python(self, value: Any) -> Any:
         text = super().to_python(value) or ""
         try:

@@ -1,1 +1,0 @@
-from tests.live.fixtures import live_ward, server  # noqa: F401
