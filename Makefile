@@ -11,7 +11,8 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) node_modules
+	npm run --silent lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -24,6 +25,10 @@ install: $(INSTALLED)
 requirements:
 	uv pip compile pyproject.toml --universal --python-version 3.11 --extra dev \
 		--no-header --no-annotate --quiet --output-file requirements.txt $(ARGS)
+
+node_modules: package-lock.json
+	npm ci --silent
+	touch $@
 
 $(INSTALLED): pyproject.toml requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt --editable .

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "telerehab.therapy",
     "telerehab.outcomes",
     "telerehab.api",
+    "telerehab.player",
     "telerehab.charts",
     "telerehab.studies",
     "telerehab.commands",
@@ -99,6 +100,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "Telerehab: "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "django.contrib.auth.tokens.PasswordResetTokenGenerator"
 ACCOUNT_SESSION_REMEMBER = False
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
@@ -136,6 +138,7 @@ REST_FRAMEWORK = {
     "DEFAULT_METADATA_CLASS": None,
     "UNICODE_JSON": False,  # an error can then quote any text that was sent
     "EXCEPTION_HANDLER": "telerehab.api.problems.handle",
+    "NUM_PROXIES": 0,
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = {

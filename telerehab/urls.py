@@ -14,6 +14,7 @@ urlpatterns = [
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
     path("healthz", healthz),
+    path("", include("telerehab.player.urls")),
     path("", include("telerehab.console.urls")),
 ]
 

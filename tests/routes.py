@@ -29,7 +29,7 @@ CALLS = [(method, route) for route, view in _walk(get_resolver().url_patterns) f
 PAGES = [
     route
     for method, route in CALLS
-    if method == "GET" and not route.startswith(("api/", "account/", "healthz"))
+    if method == "GET" and not route.startswith(("api/", "account/", "play", "healthz"))
 ]
 
 
@@ -50,6 +50,7 @@ def furnish(ward, settle=settle):
     settle()
     return case, {
         "patients": case.id,
+        "assessments": ward.every(f"{case.path}/assessments")[0]["id"],
         "devices": ward.every(f"{case.path}/devices")[0]["id"],
         "treatments": case.treatment.split("/")[1],
         "blocks": case.blocks()[0]["id"],

@@ -13,6 +13,8 @@ TREATING, ADMINISTRATOR, ANYONE = ROLES - {"it"}, {"administrator"}, ROLES | {"v
 ALLOWED = {
     "healthz": ANYONE,
     "api/docs": ANYONE,
+    "play": ANYONE,
+    "api/v1/pair": ANYONE,
     "api/v1/schema": ANYONE,
     "account/login/": ANYONE,
     "account/inactive/": ANYONE,

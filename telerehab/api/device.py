@@ -9,10 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from telerehab.api.base import DeviceView
+from telerehab.api.parsing import Choice, Id, Strict
 from telerehab.api.plans import SessionSerializer
 from telerehab.api.results import PlayedSerializer, ReceiptsSerializer, upload
 from telerehab.therapy.actions.plans import close_session
-from telerehab.therapy.models import Session, Treatment
+from telerehab.therapy.actions.problems import report_problem
+from telerehab.therapy.models import Problem, Session, Treatment
 from telerehab.therapy.progress import agenda_of
 
 
@@ -24,6 +26,7 @@ class AgendaSerializer(serializers.Serializer[Any]):
         help_text="Of the treatment. Active with no session awaits approval.",
     )
     played_today = serializers.BooleanField()
+    sessions_per_day = serializers.IntegerField()
     sessions_left_today = serializers.IntegerField(
         help_text="One that is begun but not finished is among them."
     )
@@ -35,6 +38,13 @@ class NextSessionSerializer(AgendaSerializer):
 
 class OfflineBlockSerializer(AgendaSerializer):
     sessions = SessionSerializer(many=True)
+
+
+class ProblemReportSerializer(Strict):
+    id = Id(source="uid", help_text="Made by the device. Sending one again is safe.")
+    kind = Choice(Problem.Kind.values)
+    item = Id(required=False)
+    detail = serializers.CharField(max_length=4000, required=False, allow_blank=True)
 
 
 class NextSession(DeviceView):
@@ -67,3 +77,13 @@ class OwnResults(DeviceView):
     def post(self, request: Request) -> Response:
         """Takes up to 500 results, and answers once they are durable. Sending one again is safe."""
         return upload(request.data, PlayedSerializer(), self.actor, self.patient)
+
+
+class OwnProblems(DeviceView):
+    serializer_class = ProblemReportSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Tells the therapist of a task that the app lacks, or of a result that was refused."""
+        report_problem(actor=self.actor, patient=self.patient, **self.read())
+        return Response(status=204)

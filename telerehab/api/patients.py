@@ -20,7 +20,7 @@ class PatientSerializer(RowSerializer):
 
     class Meta:
         model = Patient
-        exclude = ["clinic"]
+        exclude = ["clinic", "search_key"]
         extra_kwargs = {"time_zone": {"required": False, "help_text": "By default the clinic's."}}
 
 

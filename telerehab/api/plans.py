@@ -25,6 +25,7 @@ class ItemSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     task = serializers.SlugField(source="task.slug")
     task_version = serializers.IntegerField(source="task.version")
+    minutes = serializers.IntegerField(source="task.minutes", help_text="How long a run should last.")
     parameters = serializers.DictField()
     easier = serializers.DictField(allow_null=True, help_text="For the relaunch after a score below 65%.")
     harder = serializers.DictField(allow_null=True, help_text="For the relaunch after a score above 85%.")

@@ -62,6 +62,8 @@ def handle(error: Exception, context: Any) -> HttpResponse | None:
             return problem(413, "The body is over the limit of 1 MiB.")
         case drf.NotAuthenticated() | drf.AuthenticationFailed():
             return problem(401, str(error.detail), None, **{"WWW-Authenticate": "Bearer"})
+        case drf.Throttled():
+            return problem(429, str(error.detail), None, **{"Retry-After": str(error.wait or 1)})  # type: ignore[attr-defined]
         case drf.APIException():
             return problem(error.status_code, str(error.detail))
         case Http404():

@@ -20,7 +20,7 @@ class TreatmentSerializer(RowSerializer):
 
     class Meta:
         model = Treatment
-        exclude = ["clinic", "session_count", "rescheduled_on"]
+        exclude = ["clinic", "session_count", "rescheduled_on", "stopped_on"]
         read_only_fields = ["patient"]
 
 

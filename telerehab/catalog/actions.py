@@ -1,5 +1,6 @@
 import tomllib
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -11,7 +12,7 @@ from telerehab.catalog.parameters import Declared, with_weights
 from telerehab.clinics import audit
 from telerehab.clinics.actions import lock
 from telerehab.clinics.models import Actor, Clinic
-from telerehab.clinics.rules import save_valid
+from telerehab.clinics.rules import Conflict, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind
 
@@ -28,8 +29,12 @@ def publish_task(
     suitability: Mapping[str, int],
     parameters: Declared,
     unsuitable_for: Sequence[str] | None = None,
+    after_version: int | None = None,
 ) -> TaskVersion:
-    """Makes a new version, unless nothing differs from the latest. A retired task comes back."""
+    """Makes a new version, unless nothing differs from the latest. A retired task comes back.
+
+    `after_version` is the one that was edited, or 0 for a new task. It must still be the latest.
+    """
     lock(clinic)
     task = Task.of(clinic.id).filter(slug=slug).first() or Task(clinic=clinic, slug=slug)
     before = task.retired, task.unsuitable_for
@@ -38,6 +43,13 @@ def publish_task(
         task.unsuitable_for = sorted(set(unsuitable_for))
     save_valid(task)
     latest = task.versions.filter(is_latest=True).first()
+    if after_version not in (None, latest.number if latest else 0):
+        cause = (
+            "Someone has changed this task meanwhile. Open it again."
+            if after_version
+            else "The clinic already has a task with this code."
+        )
+        raise Conflict({"slug": cause})
     version = TaskVersion(
         clinic=clinic,
         task=task,
@@ -71,9 +83,13 @@ def retire_task(*, actor: Actor, task: Task) -> None:
     outbox.request(Kind.REFRESH_PLANS, task.clinic_id)
 
 
+@cache
+def starter_tasks() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("starter.toml").read_text("utf-8"))
+
+
 def publish_starter_tasks(*, actor: Actor, clinic: Clinic) -> None:
-    starter = tomllib.loads(files(__package__).joinpath("starter.toml").read_text("utf-8"))
-    for slug, declaration in starter.items():
+    for slug, declaration in starter_tasks().items():
         publish_task(actor=actor, clinic=clinic, slug=slug, **declaration)
 
 

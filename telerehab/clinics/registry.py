@@ -8,12 +8,18 @@ from uuid import UUID
 
 from django.core.validators import RegexValidator
 from django.db import models
+from django.utils.text import slugify
 
 from telerehab.clinics.models import Record
 
 validate_code = RegexValidator(
     r"\A[a-z][a-z0-9_]*\Z", "Use lower-case letters, digits and underscores, and begin with a letter."
 )
+
+
+def as_code(words: str) -> str:
+    """Week 12 is week_12."""
+    return slugify(words).replace("-", "_")
 
 
 class Registered(Record):

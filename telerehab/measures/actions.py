@@ -30,6 +30,8 @@ def define_measure(*, actor: Actor, clinic: Clinic, code: str, **details: Any) -
     Measure.of(clinic.id).filter(code=code).delete()
     save_valid(measure)
     recorded = list(Measurement.of(clinic.id).filter(measure=code).values_list("value", flat=True))
+    if before and bool(before.levels) != bool(measure.levels):  # outcomes may be declared on it
+        raise Conflict({"levels": "A number cannot become a category, or the reverse. Choose another code."})
     if before and recorded and before.unit != measure.unit:
         raise Conflict({"unit": f"Values are already recorded in {before.unit or 'no unit'}."})
     try:
@@ -85,7 +87,7 @@ def remove_measurement(*, actor: Actor, measurement: Measurement) -> None:
 
 @transaction.atomic
 def record_steps(*, actor: Actor, patient: Patient, entries: Entries) -> list[StepDay]:
-    """All or none. Staff can correct a day. A device, whose posts may cross, can only raise it."""
+    """All or none. Staff can correct a day. A device's posts may cross, so it can only raise one."""
     patient = lock(patient.id)
     known = {row.date: row for row in patient.step_days.filter(date__in=[each["date"] for each in entries])}
     changed: dict[date, StepDay] = {}
@@ -95,7 +97,8 @@ def record_steps(*, actor: Actor, patient: Patient, entries: Entries) -> list[St
         check_fields(new)
         patient.require_past(date=new.date)
         old = known.get(new.date)
-        stale = old and actor.kind == "device" and new.steps < old.steps
+        new.corrected = bool(old) and actor.kind != "device"
+        stale = old and actor.kind == "device" and (old.corrected or new.steps < old.steps)
         if not stale and not (old and (old.steps, old.worn) == (new.steps, new.worn)):
             known[new.date] = changed[new.date] = new
         return known[new.date]
@@ -106,7 +109,7 @@ def record_steps(*, actor: Actor, patient: Patient, entries: Entries) -> list[St
             changed.values(),
             update_conflicts=True,
             unique_fields=["patient", "date"],
-            update_fields=["steps", "worn"],
+            update_fields=["steps", "worn", "corrected"],
         )
         _changed(actor, "steps.recorded", patient, days=len(changed))
     return days

@@ -82,6 +82,7 @@ class StepDay(ClinicRow):
     date = models.DateField(validators=[MinValueValidator(EARLIEST_DATE)])
     steps = models.PositiveIntegerField(validators=between(0, MOST_STEPS))
     worn = models.BooleanField()  # a day without the counter is not a day without steps
+    corrected = models.BooleanField(default=False)  # by staff
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["patient", "date"], name="one_step_count_per_day")]

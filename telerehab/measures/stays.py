@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from telerehab.measures.derived import with_derived
-from telerehab.measures.models import ADMISSION, Measurement, StepDay
+from telerehab.measures.models import ADMISSION, DISCHARGE, Measurement, StepDay
 from telerehab.patients.models import Patient
 
 ADMISSION_DAYS = 14  # from the first dated admission measurement to the time of prediction
@@ -36,7 +36,9 @@ class Stay:
 
     @cached_property
     def admitted_on(self) -> date | None:
-        dates = [each.on for each in self.taken if each.on and each.phase == ADMISSION]
+        dated = [(each.measure, each.on) for each in self.taken if each.on and each.phase == ADMISSION]
+        # A height may have been measured long before.
+        dates = [day for code, day in dated if code not in STANDING] or [day for _, day in dated]
         return min(dates) if dates else next((day for day, _ in self.steps), None)
 
     @cached_property
@@ -64,15 +66,30 @@ class Stay:
         known = {code: value for code, value in personal.items() if value is not None}
         return with_derived(known | _first(in_time), {})
 
+    @cached_property
+    def readmitted_on(self) -> date:
+        left = min((each.on for each in self.taken if each.on and each.phase == DISCHARGE), default=date.max)
+        return min(
+            (each.on for each in self.taken if each.on and each.phase == ADMISSION and each.on > left),
+            default=date.max,
+        )
+
     def later(self, phase: str) -> dict[str, Any]:
         """Steps have no phase: they are the first worn days after the baseline."""
         admitted, ends, baseline = self.admitted_on or date.min, self.baseline_ends, self.baseline
         values = _first(
-            [each for each in self.taken if each.phase == phase and (each.on or ends) >= admitted]
+            [
+                each
+                for each in self.taken
+                if each.phase == phase and admitted <= (each.on or ends) < self.readmitted_on
+            ]
         )
         if len(steps := [count for day, count in self.steps if day >= ends][:STEP_DAYS]) == STEP_DAYS:
             values["daily_steps"] = fmean(steps)
-        return with_derived(values, {code: baseline[code] for code in STANDING if code in baseline})
+        standing = {code: baseline[code] for code in STANDING if code in baseline}
+        # What follows from admission alone, such as its BMI, is no answer.
+        old = set() if values.keys() & STANDING else with_derived({}, standing).keys() - values.keys()
+        return {code: value for code, value in with_derived(values, standing).items() if code not in old}
 
 
 def stays_of(patients: QuerySet[Patient]) -> Iterator[Stay]:

@@ -6,11 +6,12 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Max
 
 from telerehab.clinics import actions as clinics
 from telerehab.clinics import audit, tokens
 from telerehab.clinics.models import Actor, Clinic, Staff
-from telerehab.clinics.rules import assign, save_valid
+from telerehab.clinics.rules import Conflict, assign, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind
 from telerehab.patients.models import Assessment, Device, Norm, Note, Patient
@@ -76,6 +77,7 @@ def record_assessment(
         phase=phase,
         taken_on=taken_on,
         impairment={**ratings, **(impairment or {})},
+        rated=sorted(impairment or {}),
         scores=scores or {},
         z_scores=z_scores,
     )
@@ -84,6 +86,23 @@ def record_assessment(
     outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
     outbox.request(Kind.RECLUSTER, patient.clinic_id)
     return assessment
+
+
+@transaction.atomic
+def remove_assessment(*, actor: Actor, assessment: Assessment) -> None:
+    """For one that was entered by mistake."""
+    patient = lock(assessment.patient_id)
+    if (
+        assessment.phase == Assessment.Phase.PRE
+        and patient.treatments.filter(created_at__gte=assessment.created_at).exists()
+    ):
+        raise Conflict(
+            {"assessment": "A treatment has started since this PRE assessment. Correct it instead."}
+        )
+    audit.record(actor, "assessment.removed", assessment, phase=assessment.phase)
+    assessment.delete()
+    outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
+    outbox.request(Kind.RECLUSTER, patient.clinic_id)
 
 
 @transaction.atomic
@@ -100,12 +119,24 @@ def add_device(*, actor: Actor, patient: Patient, name: str) -> tuple[Device, st
 
 
 @transaction.atomic
-def set_norms(*, actor: Actor, clinic: Clinic, test: str, bands: Sequence[Mapping[str, Any]]) -> list[Norm]:
-    """Replaces one test's norms. Assessments already recorded keep their ratings."""
+def set_norms(
+    *, actor: Actor, clinic: Clinic, test: str, bands: Sequence[Mapping[str, Any]], after: int | None = None
+) -> list[Norm]:
+    """Replaces one test's norms. Assessments already recorded keep their ratings.
+
+    `after` is the highest id among the bands that were edited, or 0 for a new test.
+    """
     clinics.lock(clinic)
     if not test.isprintable():
         raise ValidationError({"test": "The name holds a character that cannot be printed."})
-    Norm.of(clinic.id).filter(test=test).delete()
+    old = Norm.of(clinic.id).filter(test=test)
+    if after not in (None, old.aggregate(last=Max("id", default=0))["last"]):
+        raise Conflict(
+            {"test": "Someone has set this test's norms already. Open it again from the settings."}
+        )
+    if after == 0 and not bands:
+        raise ValidationError({"bands": "Give at least one band its mean and SD."})
+    old.delete()
     norms = [Norm(clinic=clinic, test=test, **band) for band in bands]
     for norm in norms:
         save_valid(norm)

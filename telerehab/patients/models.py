@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -23,6 +24,13 @@ OLDEST = 120
 MOST_EDUCATION = 40
 
 
+def searchable(text: str) -> str:
+    """Without case or accents."""
+    return "".join(
+        each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each)
+    )
+
+
 class Patient(Record):
     class Sex(models.TextChoices):
         FEMALE = "female", _("Female")
@@ -39,6 +47,7 @@ class Patient(Record):
     education_years = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=between(0, MOST_EDUCATION)
     )
+    search_key = models.TextField(editable=False, blank=True)  # the reference and name, as `searchable`
     diagnosis = models.CharField(max_length=200, blank=True)
     time_zone = models.CharField(max_length=64, validators=[validate_time_zone])
     limits = models.JSONField(default=list, blank=True, validators=[validate_limits])
@@ -55,6 +64,7 @@ class Patient(Record):
         indexes = [models.Index(fields=["clinic", "created_at"], name="patients_by_admission")]
 
     def clean(self) -> None:
+        self.search_key = searchable(f"{self.reference} {self.name}")
         if self.birth_date and self.age is not None:
             raise ValidationError({"age": "Give a birth date or an age, not both."})
         if self.birth_date and self.birth_date > self.today():
@@ -114,6 +124,7 @@ class Assessment(Record):
     phase = models.CharField(max_length=4, choices=Phase)
     taken_on = models.DateField(validators=[MinValueValidator(EARLIEST_DATE)])
     impairment = models.JSONField(validators=[validate_ratings])
+    rated = models.JSONField(default=list, blank=True)  # the subfunctions rated directly, and not by tests
     scores = models.JSONField(default=dict, blank=True)
     z_scores = models.JSONField(default=dict, blank=True)
 
@@ -168,6 +179,10 @@ class Pairing(Record):
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="pairings")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    device = models.ForeignKey(Device, models.CASCADE, null=True, related_name="+")  # that used it
+    attempt = models.CharField(
+        max_length=64, blank=True
+    )  # a hash of the id with which that one may ask again
 
 
 class Note(Record):

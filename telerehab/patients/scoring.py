@@ -8,6 +8,8 @@ from django.core.exceptions import ValidationError
 from planner import norms
 from telerehab.patients.models import MOST_EDUCATION, OLDEST, Norm, Patient
 
+BEST_Z = 10  # far below the norm is possible, but so far above it is a slip
+
 
 def normalise(
     patient: Patient, scores: Mapping[str, float], day: date
@@ -18,6 +20,10 @@ def normalise(
         test: norms.z_score(scores[test], mean=norm.mean, sd=norm.sd, higher_is_better=norm.higher_is_better)
         for test, norm in found.items()
     }
+    if absurd := [test for test, z in z_scores.items() if z > BEST_Z]:
+        raise ValidationError(
+            {"scores": f"The score for {absurd[0]!r} is over {BEST_Z} SD better than its norm. Check both."}
+        )
     by_subfunction = ((found[test].subfunction, z) for test, z in z_scores.items())
     return z_scores, norms.ratings(by_subfunction, patient.clinic.cutoffs)
 

@@ -75,8 +75,9 @@ def dose_of(treatment: Treatment) -> Dose:
         seconds[task.subfunction] += int(
             min(max(0, (finished - started).total_seconds()), 120 * task.minutes)
         )
+    attendance = [_attendance(treatment, each) for each in progress_of(treatment)]
     return Dose(
-        attendance=[_attendance(treatment, each) for each in progress_of(treatment)],
+        attendance=[each for each in attendance if treatment.is_open or each.kept != Kept.TO_COME],
         minutes=round(seconds.total() / 60),
         ranges=ranges,
         minutes_by_subfunction=Counter({name: round(each / 60) for name, each in seconds.items()}),
@@ -86,11 +87,11 @@ def dose_of(treatment: Treatment) -> Dose:
 def _attendance(treatment: Treatment, progress: Progress) -> Attendance:
     session, patient = progress.session, treatment.patient
     due = session.scheduled_on
-    if not treatment.auto_approve and session.block.approved_at:  # nobody is late for what they lacked
-        due = max(due, patient.date_of(session.block.approved_at))
+    if session.released_at:  # nobody is late for what they lacked
+        due = max(due, patient.date_of(session.released_at))
     if played := progress.played_on:
         return Attendance(session.number, played, Kept.ON_TIME if played <= due + GRACE else Kept.LATE)
-    owed = session.approved and not progress.finished and treatment.state == Treatment.State.ACTIVE
-    if owed and due + GRACE < patient.today():
+    owed = (session.approved or session.released_at) and not progress.finished
+    if owed and due + GRACE < (treatment.stopped_on or patient.today()):
         return Attendance(session.number, due, Kept.MISSED)
     return Attendance(session.number, progress.scheduled_on, Kept.TO_COME)

@@ -38,9 +38,14 @@ class Chooser:
         """New items that fill the session beside those kept. Their difficulty is still to be set."""
         ranking, sources = self._ranking
         seed = f"{self.treatment.seed + session.block.draws} {session.number}"
+        minutes = session.minutes
+        if session.edited and kept:  # what a therapist took out stays out, and so do its minutes
+            minutes = min(minutes, sum(item.task.minutes for item in kept) + session.gap_minutes)
+            gone = {item.task.slug for item in session.items.exclude(retired_at=None)}
+            ranking = [rated for rated in ranking if rated.task.slug not in gone]
         drawn = sessions.fill(
             ranking,
-            minutes=session.minutes,
+            minutes=minutes,
             seed=seed,
             kept=[item.task for item in kept],
             avoid=self._avoided,

@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from planner import signs
 from planner.sessions import DRAFT_AHEAD
-from telerehab.patients.models import Assessment, Patient
+from telerehab.patients.models import Patient
 from telerehab.therapy.models import Concern, Treatment
 from telerehab.therapy.replanning import Replan
 
 Kind = Concern.Kind
+PROBLEMS_FADE = timedelta(days=30)
 SILENCE = timedelta(days=7)  # or two missed sessions, if that is longer
 
 
@@ -21,6 +22,12 @@ def update_concerns(patient: Patient, treatment: Treatment | None, plan: Replan 
     found = list(_of_plan(plan)) if plan and plan.treatment.state in Treatment.OPEN else []
     if treatment and _post_is_due(treatment):
         found.append(_concern(Kind.POST_DUE, treatment.id))
+    if (
+        problem := patient.problems.filter(created_at__gt=timezone.now() - PROBLEMS_FADE)
+        .order_by("created_at")
+        .last()
+    ):
+        found.append(_concern(Kind.APP_PROBLEM, problem.id, problem.created_at))
     known = {(each.kind, each.occasion): each for each in patient.concerns.all()}
     fresh = []
     for concern in found:
@@ -58,8 +65,7 @@ def _of_schedule(plan: Replan, last_played: datetime | None) -> Iterator[Concern
     elif playable:
         due = playable[0].session.scheduled_on
         could_from = treatment.patient.span_of(treatment.rescheduled_on or treatment.starts_on)[0]
-        released = None if treatment.auto_approve else playable[0].session.block.approved_at
-        quiet_from = max(filter(None, [last_played, could_from, released]))
+        quiet_from = max(filter(None, [last_played, could_from, playable[0].session.released_at]))
         silence = max(SILENCE, timedelta(days=1 + 14 / treatment.sessions_per_week))
         yield _concern(Kind.SILENT, quiet_from, quiet_from + silence, due=due.isoformat())
     left = treatment.session_count - len(plan.progress) + len(plan.unfinished)
@@ -70,12 +76,8 @@ def _of_schedule(plan: Replan, last_played: datetime | None) -> Iterator[Concern
 def _post_is_due(treatment: Treatment) -> bool:
     if treatment.state in Treatment.OPEN:
         return False
-    posts = treatment.patient.assessments.filter(
-        phase=Assessment.Phase.POST, taken_on__gte=treatment.starts_on
-    )
-    return (
-        not posts.exists() and treatment.patient.results.filter(item__session__treatment=treatment).exists()
-    )
+    played = treatment.patient.results.filter(item__session__treatment=treatment)
+    return played.exists() and treatment.assessments()[1] is None
 
 
 def _concern(kind: Kind, occasion: object, since: datetime | None = None, **detail: Any) -> Concern:

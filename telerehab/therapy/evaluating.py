@@ -23,9 +23,7 @@ def evaluate(clinic_id: UUID) -> dict[str, Any]:
     tasks: Counts = defaultdict(Counter)
     ranges: Counts = defaultdict(Counter)
     played = Result.scored(clinic_id).filter(patient__consents_to_learning=True, item__isnull=False)
-    rows = played.values_list(
-        "item__session__treatment__difficulty_policy", "task_version", "correct", "incorrect", "omitted"
-    )
+    rows = played.values_list("item__session__policy", "task_version", "correct", "incorrect", "omitted")
     for policy, version, correct, incorrect, omitted, count in rows.annotate(Count("id")).iterator():
         tasks[policy][definition(version).slug] += count
         ranges[policy][range_of(correct, correct + incorrect + omitted)] += count
@@ -48,14 +46,23 @@ def chi_square(counts: Mapping[str, Counter[str]]) -> dict[str, Any] | None:
 
 
 def _improved(clinic_id: UUID) -> Counts:
-    """Each patient counts once, under the last treatment that began before their latest POST."""
-    starts = defaultdict(list)
-    treatments = Treatment.of(clinic_id).order_by("starts_on")
-    for patient_id, day, policy in treatments.values_list("patient", "starts_on", "difficulty_policy"):
-        starts[patient_id].append((day, policy))
+    """Each patient counts once, under the main planning of the treatment before their latest POST."""
+    treatments = defaultdict(list)
+    for treatment in Treatment.of(clinic_id).order_by("created_at").iterator():
+        treatments[treatment.patient_id].append(treatment)
+    played = (
+        Result.scored(clinic_id)
+        .filter(item__isnull=False)
+        .values_list("item__session__treatment", "item__session__policy")
+    )
+    policies = {
+        treatment: policy for treatment, policy, _ in played.annotate(runs=Count("id")).order_by("runs")
+    }
     counts: Counts = defaultdict(Counter)
     for pre, post in (each.pair for each in assessed_among(consenting(clinic_id)) if each.pair):
-        policies = [policy for day, policy in starts[pre.patient_id] if day <= post.taken_on]
-        if policies and (better := improved(pre.impairment, post.impairment)) is not None:
-            counts[policies[-1]]["yes" if better else "no"] += 1
+        before = [
+            each.id for each in treatments[pre.patient_id] if each.precedes(post) and each.id in policies
+        ]
+        if before and (better := improved(pre.impairment, post.impairment)) is not None:
+            counts[policies[before[-1]]]["yes" if better else "no"] += 1
     return counts

@@ -36,6 +36,7 @@ class Agenda:
     state: str | None  # of the latest treatment
     up_to_date: bool
     played_today: bool
+    sessions_per_day: int
     sessions_left_today: int
     sessions: list[Progress]
 
@@ -91,7 +92,9 @@ def agenda_of(patient: Patient, *, most: int | None = None) -> Agenda:
     up_to_date = is_up_to_date(patient.id)
     treatment = patient.treatments.order_by("created_at").last()
     if treatment is None:
-        return Agenda(None, up_to_date, played_today=False, sessions_left_today=0, sessions=[])
+        return Agenda(
+            None, up_to_date, played_today=False, sessions_per_day=1, sessions_left_today=0, sessions=[]
+        )
     progress = progress_of(treatment)
     offered = [each for each in progress if each.session.approved and not each.finished]
     if treatment.state != Treatment.State.ACTIVE:
@@ -102,6 +105,7 @@ def agenda_of(patient: Patient, *, most: int | None = None) -> Agenda:
         state=treatment.state,
         up_to_date=up_to_date,
         played_today=bool(played_today),
+        sessions_per_day=treatment.sessions_per_day,
         sessions_left_today=max(0, treatment.sessions_per_day - len(finished_today)),
         sessions=[each for each in with_items(offered[:most]) if each.items],
     )

@@ -47,7 +47,7 @@ class Replan:
         self.block_changes = Changes(Block, ("approved_at", "revision"), self.blocks.values())
         self.session_changes = Changes(
             Session,
-            ("minutes", "scheduled_on", "approved", "has_gap"),
+            ("minutes", "scheduled_on", "approved", "policy", "gap_minutes"),
             [each.session for each in self.unfinished],
         )
         self.item_changes = Changes(
@@ -103,6 +103,7 @@ class Replan:
             if not each.begun:
                 each.session.scheduled_on = next(days)
                 each.session.minutes = self.treatment.session_minutes
+                each.session.policy = self.treatment.difficulty_policy
 
     def _settle_approvals(self) -> None:
         for block in self.blocks.values():
@@ -125,16 +126,16 @@ class Replan:
             if item.task.slug in self.chooser.unsuitable and not overruled:
                 item.retired_at = timezone.now()
                 progress.items.remove(item)
-                progress.session.has_gap = True
+                progress.session.gap_minutes += item.task.minutes
                 progress.session.block.revision += 1
 
     def _choose_tasks(self, progress: Progress) -> None:
         session, before = progress.session, progress.items
         if not before or not (session.approved or session.edited):
             progress.items = self._redrawn(session, before)
-        elif session.has_gap:
+        elif session.gap_minutes:
             progress.items = [*before, *self.chooser.items_for(session, kept=before)]
-        session.has_gap = False
+        session.gap_minutes = 0
         if progress.items != before:
             session.block.revision += 1
             for position, item in enumerate(progress.items, 1):

@@ -97,3 +97,26 @@ def test_one_scale_stands_in_for_another(case):
         25,
     ]
     assert (after["walks_independently"], after["six_minute_walk_percent"]) == ("yes", pytest.approx(50))
+
+
+def test_a_device_does_not_undo_a_correction_of_steps(bingo_ward):
+    case, day = bingo_ward.admit(), {"date": "2026-01-05", "steps": 50_000}
+    case.device.post("me/steps", [day])
+    bingo_ward.post(f"{case.path}/steps", [day | {"steps": 5000}])
+    assert case.device.post("me/steps", [day])["results"][0]["steps"] == 5000
+
+
+def test_a_number_cannot_become_a_category(bingo_ward):
+    bingo_ward.put("measures/grip", {"name": "Grip", "low": 0, "high": 100})
+    bingo_ward.put("measures/grip", {"name": "Grip", "levels": ["weak", "strong"]}, expect=409)
+
+
+def test_an_answer_comes_neither_from_admission_nor_from_a_later_stay(bingo_ward):
+    case = bingo_ward.admit()
+    case.measure("admission", "2024-12-01", height=170, weight=80)
+    case.measure("admission", "2025-01-01", bbs=10, fim=40)
+    case.measure("discharge", "2025-02-01", fim=70)
+    case.measure("admission", "2026-01-01", bbs=30)
+    case.measure("discharge", "2026-02-01", bbs=55)
+    [stay] = stays_of(Patient.unscoped.all())
+    assert (stay.baseline["bbs"], stay.baseline["height"], stay.later("discharge")) == (10, 170, {"fim": 70})

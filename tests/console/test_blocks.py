@@ -69,3 +69,14 @@ def test_each_policy_explains_its_level(ward, pages):
         "impairment level 2 takes difficulty quartile 3"
         in review(pages, ward.treat(difficulty_policy="ita")).text
     )
+
+
+def test_filling_a_gap_does_not_bring_back_what_a_therapist_removed(ward):
+    case = ward.treat()
+    first, second, excluded, *kept = case.sessions()[0]["items"]
+    for item in first, second:
+        ward.delete(f"items/{item['id']}")
+    ward.put(f"{case.path}/exclusions/{excluded['task']}")
+    settle("planning")
+    assert not {first["task"], second["task"], excluded["task"]} & set(tasks(case, 1))
+    assert len(tasks(case, 1)) <= len(kept) + 1

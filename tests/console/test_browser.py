@@ -25,8 +25,8 @@ def page(browser, server, live_ward):
         page.locator("[name=password1]").fill(PASSWORD)
         page.locator("[name=password2]").fill(PASSWORD)
         page.keyboard.press("Enter")
-        page.wait_for_url("**/done/")
-        page.goto("/")
+        page.get_by_role("button", name="Sign out").click()
+        page.wait_for_url("**/login/**")
         assert violations(page) == []
         page.locator("[name=login]").fill(email)
         page.locator("[name=password]").fill(PASSWORD)

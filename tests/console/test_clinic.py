@@ -24,7 +24,7 @@ def test_an_invitation_sets_a_password_once_and_signs_in(ward, pages):
     weak.click("Change Password", password1=PASSWORD, password2=PASSWORD)
 
     assert "invalid" in Pages(Client()).open(link).text
-    page = newcomer.open("").click("Sign in", login="new@example.org", password=PASSWORD)
+    page = Pages(Client()).open("").click("Sign in", login="new@example.org", password=PASSWORD)
     assert page.path == "/jobs"
     assert page.click("Sign out", "header").path.startswith("/account/login/")
 
@@ -39,11 +39,18 @@ def test_a_forgotten_password_is_reset_by_mail(ward, settings, mailoutbox):
     [mail] = mailoutbox
     link = re.search(r"http://testserver(/\S+)", mail.body)[1]
     visitor.open(link).click("Change Password", password1=PASSWORD, password2=PASSWORD)
-    assert "Worklist" in visitor.open("").click("Sign in", login=ward.admin.email, password=PASSWORD).text
+    assert (
+        "Worklist"
+        in Pages(Client()).open("").click("Sign in", login=ward.admin.email, password=PASSWORD).text
+    )
 
 
 def test_the_task_editor_makes_a_version_only_when_something_changes(ward, pages):
     assert "Version 1 is in use" in pages.open("tasks/bingo/edit").click("Save").text
+    assert (
+        "decimals with a point"
+        in pages.open("tasks/bingo/edit").click("Save", **{"form-1-values": "2,5, 1,75"}).text
+    )
     page = pages.open("tasks/bingo/edit").click("Save", **{"form-0-values": "4, 5, 6, 7"})
     assert "one weight for each value" in page.text
     page.click("Save", **{"form-0-weights": "", "form-2-DELETE": "on"})
@@ -130,3 +137,11 @@ def test_an_outage_says_what_to_do(pages):
     with connection.execute_wrapper(down):
         reply = pages.client.get("/patients")
     assert (reply.status_code, "reload this page" in reply.text) == (503, True)
+
+
+def test_a_stale_task_editor_undoes_nothing(ward, pages):
+    stale = pages.open("tasks/bingo/edit")
+    pages.open("tasks/bingo/edit").click("Save", unsuitable_for=["motor"])
+    stale.click("Save", name="Lotto")
+    assert ward.get("tasks/bingo")["unsuitable_for"] == ["motor"]
+    assert "changed this task meanwhile" in stale.click("Save", minutes=9).text

@@ -27,17 +27,17 @@ def test_admission_is_all_or_nothing_and_keeps_what_was_typed(ward, pages):
     settle("planning")
     block = page.click("Go on to the plan").click("Review").text
     assert "Session 10" in block
-    assert not any(name in block for name in ("Word pairs", "Shopping list", "Errands"))
+    assert not any(name in block for name in ("Word pairs", "Shopping list", "Sorting"))
 
 
 def test_test_scores_are_rated_by_norms_entered_in_the_settings(ward, pages):
-    band = {"form-0-subfunction": "planning", "form-0-mean": 50, "form-0-sd": 10}
+    band = {"subfunction": "planning", "higher_is_better": "True", "form-0-mean": 50, "form-0-sd": 10}
     pages.open("settings").click("Add a test").click("Save", test="Tower / B", **band)
     case = ward.admit()
     page = pages.open(f"{case.path}/assess")
-    page.click("Record", **{page.html.select_one("[name^=score_]")["name"]: 25})
+    page.click("Record", **{page.html.select_one("[name^=score_]")["name"]: "25,5"})
     assert ward.every(f"{case.path}/assessments")[-1]["impairment"] == {"planning": 3}
-    assert "Tower / B 25 (z -2.5)" in pages.open(f"{case.path}/history").text
+    assert "Tower / B 25.5 (z -2.5)" in pages.open(f"{case.path}/history").text
     assert "The norms are saved" in pages.open("settings").click("Tower / B").click("Save").text
     assert len(ward.every("norms")) == 1
 
@@ -73,7 +73,9 @@ def test_a_void_a_note_and_a_measurement_are_recorded_and_text_stays_text(ward, 
 
     page = page.click("Measurements").click("Record", measure="weight", value="999")
     assert "from 10 to 400 kg" in page.text
-    page.click("Record", value="70.5").click("Record a day").click("Record", date="2026-01-05", steps=1200)
+    page.click("Record", value="70,5", phase="Week 12").click("Record a day").click(
+        "Record", date="2026-01-05", steps=1200
+    )
     assert ward.every(f"{case.path}/measurements")[0]["value"] == 70.5
     assert ward.every(f"{case.path}/steps")[0]["steps"] == 1200
 
@@ -118,3 +120,49 @@ def test_no_page_asks_more_of_the_database_as_the_clinic_grows(ward, pages):
     before = counts()
     grow(4)
     assert counts() == before
+
+
+def test_a_post_belongs_to_one_treatment_even_if_the_next_starts_that_day(ward, pages):
+    case = ward.treat(rated(3), difficulty_policy="ita")
+    case.play()
+    first = case.treatment
+    ward.patch(first, {"difficulty_policy": "manual"})
+    ward.post(f"{first}/discharge")
+    case.assess("post", rated(1))
+    case.start().play()
+    pages.open("evaluation").click("Update now")
+    settle()
+
+    assert "Improved." in pages.open(f"{first}/report").text
+    assert "no POST assessment yet" in pages.open(f"{case.treatment}/report").text
+    assert "Patients 0 1 0" in pages.open("evaluation").text  # adaptive, ITA, manual
+
+
+def test_missed_sessions_stay_missed_after_another_approval_or_a_discharge(ward):
+    case = ward.treat(auto_approve=False, sessions_per_week=7)
+    block = f"blocks/{case.blocks()[0]['id']}"
+    ward.post(f"{block}/approve", {})
+    case.play()
+    with time_machine.travel(timezone.now() + timedelta(days=30)):
+        for step in f"{block}/regenerate", f"{block}/approve", f"{case.treatment}/discharge":
+            ward.post(step, {})
+            settle("planning")
+            assert "On time1 / 10" in Pages(ward.signed_in()).open(case.path).text
+
+
+def test_two_people_each_add_a_limit(ward, pages):
+    case = ward.admit(limits=["motor"])
+    mine, theirs = pages.open(f"{case.path}/edit"), pages.open(f"{case.path}/edit")
+    mine.click("Save", limits=["motor", "aphasia"])
+    theirs.click("Save", limits=["neglect"])
+    assert ward.get(case.path)["limits"] == ["aphasia", "neglect"]
+
+
+def test_an_assessment_is_corrected_from_its_old_values_or_removed(ward, pages):
+    case = ward.treat(rated(3))
+    case.assess("post", rated(2))
+    page = pages.open(f"{case.path}/history").click("Correct").click("Record", planning=0)
+    assert ward.every(f"{case.path}/assessments")[-1]["impairment"] == rated(2) | {"planning": 0}
+    page = pages.open(f"{case.path}/history").click("Remove").click("Remove").click("Remove")
+    assert "Correct it instead" in page.text
+    assert [each["phase"] for each in ward.every(f"{case.path}/assessments")] == ["pre"]

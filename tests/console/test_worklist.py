@@ -84,4 +84,12 @@ def test_the_caseload_is_filtered_by_therapist_state_and_search(ward, pages):
     assert listed(f"therapist={colleague.staff.id}") == ["P002"]
     assert listed("state=none") == ["P003"]
     assert listed("state=paused") == ["P004"]
-    assert listed("q=ibáñez+ana") == listed("q=p001") == ["Ana Ibáñez"]
+    assert listed("q=IBANEZ+ána") == listed("q=p001") == ["Ana Ibáñez"]
+
+
+def test_the_patients_of_a_therapist_who_has_left_are_everyones(ward, pages):
+    leaver = ward.colleague().staff
+    ward.admit(therapist=str(leaver.id)).start(auto_approve=False)
+    assert needs(pages) == []
+    ward.patch(f"staff/{leaver.id}", {"is_active": False})
+    assert needs(pages) == [("P001", "Waiting for approval")]

@@ -24,6 +24,8 @@ def test_the_demo_serves_a_working_clinic_and_builds_it_once():
             assert [each["code"] for each in ward.every("outcomes") if not each["served"]] == []
             model = ward.get("outcomes/cognitive_improvement")["served"]
 
+            code = printed("Patient's app", server).split("/play/#")[1]
+            assert client.post("pair", json={"code": code, "name": "Phone"}).status_code == 201
             device = LiveApi(client, printed("Device token", server))
             item = device.get("me/sessions/next")["session"]["items"][0]
             assert device.post("me/results", [run_of(item)])["results"][0]["status"] == "stored"

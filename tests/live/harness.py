@@ -68,7 +68,7 @@ class Installation:
             connection = psycopg.connect(self.database_url)
         else:
             connection = sqlite3.connect(self.home / "telerehab.sqlite3", timeout=PATIENCE)
-        with closing(connection):
+        with closing(connection), connection:
             return connection.execute(sql).fetchall()
 
     @contextmanager

@@ -5,9 +5,12 @@ from typing import Any, cast
 
 from django import forms
 from django.db import models
+from django.http import QueryDict
 
 from telerehab.clinics.rules import time_zones
 from telerehab.clinics.words import Limit
+from telerehab.tables.errors import TableError
+from telerehab.tables.numbers import Numbers
 
 
 class Form(forms.Form):
@@ -29,7 +32,28 @@ class ChangeForm(Form):
 
     @property
     def changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data}
+        return {name: self._change(name) for name in self.changed_data}
+
+    def _change(self, name: str) -> Any:
+        wanted = self.cleaned_data[name]
+        if not isinstance(self.fields[name], forms.MultipleChoiceField):
+            return wanted
+        shown = set(cast(QueryDict, self.data).getlist(self.add_initial_prefix(name)))
+        return sorted(set(self.initial[name]) - (shown - set(wanted)) | (set(wanted) - shown))
+
+
+class NumberField(forms.FloatField):
+    """Takes a decimal point or comma. A browser's own number box may make 35,5 into 355."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=forms.TextInput({"autocomplete": "off"}), **options)
+
+    def to_python(self, value: Any) -> Any:
+        text = "" if value is None else str(value).strip()
+        try:
+            return Numbers("", "." if "." in text else None).read(text, 0)
+        except TableError as error:
+            raise forms.ValidationError(error.cause) from None
 
 
 class DateInput(forms.DateInput):
@@ -43,6 +67,10 @@ def field_of(model: type[models.Model], name: str, label: Any, **options: Any) -
     field = cast("models.Field[Any, Any]", model._meta.get_field(name))
     if isinstance(field, models.DateField):
         options["widget"] = DateInput
+    elif isinstance(field, models.FloatField):
+        options["form_class"] = NumberField
+    elif isinstance(field, models.IntegerField):
+        options["widget"] = forms.TextInput({"inputmode": "numeric"})
     return cast(forms.Field, field.formfield(label=label, **options))
 
 

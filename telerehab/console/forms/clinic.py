@@ -62,15 +62,27 @@ class TestForm(Form):
     test = field_of(Norm, "test", _("Test"))
 
 
-class BandForm(Form):
+class NormsForm(TestForm):
     subfunction = field_of(Norm, "subfunction", _("Subfunction"))
+    higher_is_better = forms.TypedChoiceField(
+        label=_("A better score is"),
+        choices=[
+            ("", "---------"),
+            (True, _("Higher, as for items recalled")),
+            (False, _("Lower, as for seconds taken")),
+        ],
+        coerce="True".__eq__,
+    )
+    last = forms.IntegerField(initial=0, widget=forms.HiddenInput)
+
+
+class BandForm(Form):
     age_from = field_of(Norm, "age_from", _("Age from"))
     age_to = field_of(Norm, "age_to", _("Age to"))
     education_from = field_of(Norm, "education_from", _("Education from"))
     education_to = field_of(Norm, "education_to", _("Education to"))
     mean = field_of(Norm, "mean", _("Mean"))
     sd = field_of(Norm, "sd", _("SD"))
-    higher_is_better = field_of(Norm, "higher_is_better", _("Higher is better"))
 
 
 class TaskForm(Form):
@@ -79,9 +91,11 @@ class TaskForm(Form):
     subfunction = field_of(TaskVersion, "subfunction", _("Trains above all"))
     minutes = field_of(TaskVersion, "minutes", _("Minutes"))
     unsuitable_for = limits_field(_("Unsuitable for"), "")
+    after_version = forms.IntegerField(initial=0, widget=forms.HiddenInput)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self.fields["unsuitable_for"].show_hidden_initial = True
         for code, name in SUBFUNCTION_NAMES.items():
             self.fields[code] = forms.IntegerField(label=name, min_value=0, max_value=WORST, required=False)
 
@@ -91,6 +105,10 @@ class TaskForm(Form):
     @property
     def declaration(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)
+        if (
+            "unsuitable_for" not in self.changed_data
+        ):  # limits have no version, so another's change must stand
+            del given["unsuitable_for"]
         ratings = {code: rating for code in SUBFUNCTION_NAMES if (rating := given.pop(code)) is not None}
         return given | {"suitability": ratings}
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from telerehab.clinics.models import Staff
 from telerehab.console.forms.base import DateInput, Form
 from telerehab.console.forms.patients import therapists_of
+from telerehab.patients.models import searchable
 from telerehab.therapy.models import Concern, Treatment
 
 
@@ -22,18 +23,18 @@ class PatientFilter(Form):
 
     def __init__(self, query: QueryDict, staff: Staff) -> None:
         super().__init__(data=query)
-        self.staff = staff
-        # Patients with no therapist are everyone's, or nobody would see them.
+        self.staff, self.therapists = staff, list(therapists_of(staff.clinic_id))
+        # Patients whose therapist has left, or who have none, are everyone's, or nobody would see them.
         own: list[tuple[Any, Any]] = [("", _("Mine and unassigned")), ("all", _("Everyone"))]
-        self.offer("therapist", own + [(each.id, each) for each in therapists_of(staff.clinic_id)])
+        self.offer("therapist", own + [(each.id, each) for each in self.therapists])
         self.is_valid()
 
     def patients(self, path: str = "") -> Q:
         wanted, therapist = Q(), self.cleaned_data.get("therapist")
-        for word in self.cleaned_data.get("q", "").split():
-            wanted &= Q(**{f"{path}name__icontains": word}) | Q(**{f"{path}reference__icontains": word})
+        for word in searchable(self.cleaned_data.get("q", "")).split():
+            wanted &= Q(**{f"{path}search_key__contains": word})
         if not therapist:
-            wanted &= Q(**{f"{path}therapist": self.staff.id}) | Q(**{f"{path}therapist": None})
+            wanted &= ~Q(**{f"{path}therapist__in": [each for each in self.therapists if each != self.staff]})
         elif therapist != "all":
             wanted &= Q(**{f"{path}therapist": therapist})
         return wanted

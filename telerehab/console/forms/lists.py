@@ -9,7 +9,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-ENTRY = re.compile(r'\s*("(?:\\.|[^"\\])*"|[^,]*?)\s*(?:,|$)')
+QUOTED = r'"(?:\\.|[^"\\])*"'
+ENTRY = re.compile(rf"\s*({QUOTED}|[^,]*?)\s*(?:,|$)")
 LITERAL = re.compile(r'".*"|true|false|-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?', re.ASCII)
 
 
@@ -35,7 +36,12 @@ class ListField(forms.CharField):
             entries = [self.read(entry) for entry in ENTRY.findall(text) if entry]
         except ValueError:
             entries = [math.nan]
-        if "\0" in text or any(isinstance(each, float) and not math.isfinite(each) for each in entries):
+        has_decimal_commas = ", " in text and re.search(r"\d,\d", re.sub(QUOTED, "", text))
+        if (
+            has_decimal_commas
+            or "\0" in text
+            or any(isinstance(each, float) and not math.isfinite(each) for each in entries)
+        ):
             raise forms.ValidationError(
                 _("Separate the entries with commas, and write decimals with a point.")
             )

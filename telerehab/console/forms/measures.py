@@ -1,11 +1,11 @@
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from telerehab.console.forms.base import Form, field_of
+from telerehab.clinics.registry import as_code
+from telerehab.console.forms.base import Form, NumberField, field_of
 from telerehab.console.forms.lists import ListField
 from telerehab.measures.models import ADMISSION, Measure, Measurement, StepDay
 from telerehab.outcomes.models import Outcome
@@ -38,12 +38,12 @@ class MeasurementForm(Form):
         self.measures = measures
         self.offer("measure", [("", "---------"), *measure_choices(measures)])
 
-    def clean_value(self) -> float | str:
+    def clean_value(self) -> Any:
         measure, text = self.measures.get(self.cleaned_data.get("measure", "")), self.cleaned_data["value"]
-        if measure and measure.scale:
-            with suppress(ValueError):  # the action names the range
-                return float(text)
-        return str(text)
+        return NumberField().clean(text) if measure and measure.scale else text
+
+    def clean_phase(self) -> str:
+        return as_code(self.cleaned_data["phase"])
 
 
 class StepsForm(Form):

@@ -8,7 +8,14 @@ from django.utils.translation import gettext_lazy as _
 from planner.profiles import FUNCTIONS
 from telerehab.clinics.models import Staff
 from telerehab.clinics.words import FUNCTION_NAMES, RATING_NAMES, SUBFUNCTION_NAMES
-from telerehab.console.forms.base import ChangeForm, Form, field_of, limits_field, time_zone_field
+from telerehab.console.forms.base import (
+    ChangeForm,
+    Form,
+    NumberField,
+    field_of,
+    limits_field,
+    time_zone_field,
+)
 from telerehab.patients.models import Assessment, Norm, Note, Patient
 from telerehab.therapy.models import Treatment, Void
 
@@ -46,7 +53,7 @@ class AssessmentForm(Form):
     phase = forms.ChoiceField(label=_("Phase"), choices=Assessment.Phase)
     taken_on = field_of(Assessment, "taken_on", _("Assessed on"))
 
-    def __init__(self, *, clinic_id: UUID, **options: Any) -> None:
+    def __init__(self, *, clinic_id: UUID, row: Assessment | None = None, **options: Any) -> None:
         super().__init__(**options)
         ratings = [
             ("", _("Untested")),
@@ -65,7 +72,12 @@ class AssessmentForm(Form):
         tests = Norm.of(clinic_id).order_by("test").values_list("test", flat=True).distinct()
         self.tests = {f"score_{test.encode().hex()}": test for test in tests}
         for key, test in self.tests.items():
-            self.fields[key] = forms.FloatField(label=test, required=False, min_value=-1e9, max_value=1e9)
+            self.fields[key] = NumberField(label=test, required=False, min_value=-1e9, max_value=1e9)
+
+        if row:
+            scores = {key: row.scores.get(test) for key, test in self.tests.items()}
+            direct = {name: row.impairment[name] for name in row.rated}
+            self.initial = {"phase": row.phase, "taken_on": row.taken_on, **direct, **scores}
 
     def ratings(self) -> list[tuple[object, list[forms.BoundField]]]:
         return [

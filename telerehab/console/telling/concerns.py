@@ -31,6 +31,8 @@ def _sentence(concern: Concern) -> str:
             )
         case Kind.SILENT:
             return _("No results for a week or more. Check on them and their device.")
+        case Kind.APP_PROBLEM:
+            return _("Their app has skipped a task that it lacks, or holds a refused result.")
         case Kind.RUNNING_OUT:
             return ngettext(
                 "%(left)d session is left. Extend the treatment, or book the POST.",

@@ -1,8 +1,10 @@
 """Why a task is in a session, and why at that level."""
 
+import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from planner.difficulty import Flag
@@ -19,6 +21,11 @@ def why_this_task(item: Item, profile: Profile) -> str:
 
 def why_this_level(item: Item) -> str:
     return " ".join(_difficulty(item.difficulty_reasons, pinned=item.pinned))
+
+
+def trial_address(slug: str, parameters: Mapping[str, Any]) -> str:
+    """Where staff can play a task without a patient."""
+    return reverse("play", query={"try": slug, "setting": json.dumps(parameters)})
 
 
 def _suitability(reasons: Mapping[str, Any], subfunction: str, profile: Profile) -> Iterator[str]:

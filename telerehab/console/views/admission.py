@@ -3,6 +3,7 @@ from uuid import UUID
 import segno
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,8 @@ from telerehab.patients import actions
 from telerehab.patients.models import Assessment, Patient
 from telerehab.patients.pairing import issue_code
 from telerehab.therapy.actions.treatments import start_treatment
+
+PROBLEMS_SHOWN = 20
 
 
 @form_page()
@@ -58,12 +61,27 @@ def edit(desk: Desk, id: UUID) -> HttpResponse:
 
 @form_page()
 def assess(desk: Desk, id: UUID) -> HttpResponse:
-    patient = desk.find(Patient, id=id)
-    phase = desk.request.GET.get("phase") or (
-        Assessment.Phase.POST if patient.treatments.exists() else Assessment.Phase.PRE
-    )
+    return _assess(desk, desk.find(Patient, id=id))
+
+
+@form_page()
+def correct(desk: Desk, id: UUID) -> HttpResponse:
+    row = desk.find(Assessment, id=id)
+    if "remove" not in desk.request.POST:
+        return _assess(desk, row.patient, row)
+    actions.remove_assessment(actor=desk.actor, assessment=row)
+    return desk.done(_("The assessment is removed."), "history", row.patient_id)
+
+
+def _assess(desk: Desk, patient: Patient, row: Assessment | None = None) -> HttpResponse:
+    latest = patient.latest_treatment
+    awaits_post = latest and not latest.assessments()[1]
+    phase = desk.request.GET.get("phase") or (Assessment.Phase.POST if awaits_post else Assessment.Phase.PRE)
     form = desk.form(
-        AssessmentForm, clinic_id=desk.clinic.id, initial={"phase": phase, "taken_on": patient.today()}
+        AssessmentForm,
+        clinic_id=desk.clinic.id,
+        row=row,
+        initial={"phase": phase, "taken_on": patient.today()},
     )
 
     def save() -> HttpResponse:
@@ -84,14 +102,15 @@ def pairing(desk: Desk, id: UUID) -> HttpResponse:
     patient = desk.find(Patient, id=id)
     if desk.request.method == "POST":
         return _with_new_code(desk, patient)
-    code, app = desk.request.session.pop(f"code {patient.id}", None), f"{desk.origin}/play/"
+    code, app = desk.request.session.pop(f"code {patient.id}", None), desk.origin + reverse("play")
     return desk.show(
         "patient/pairing",
         patient=patient,
         code=code,
         app=app,
         qr=code and segno.make_qr(f"{app}#{code}").svg_data_uri(scale=5, light="white"),
-        unused=patient.pairings.filter(expires_at__gt=timezone.now()).first(),
+        unused=patient.pairings.filter(device=None, expires_at__gt=timezone.now()).first(),
+        problems=patient.problems.order_by("-created_at")[:PROBLEMS_SHOWN],
         devices=patient.devices.order_by("-created_at"),
     )
 

@@ -10,7 +10,7 @@ from planner.profiles import Profile
 from telerehab.catalog.models import task_names
 from telerehab.console.desk import Desk, button, form_page, page
 from telerehab.console.forms.plans import ItemChangeForm, SettingForm, TaskChoiceForm, reviewed
-from telerehab.console.telling.items import why_this_level, why_this_task
+from telerehab.console.telling.items import trial_address, why_this_level, why_this_task
 from telerehab.therapy.actions import items, plans
 from telerehab.therapy.models import Block, Item, Session, Treatment
 from telerehab.therapy.progress import is_up_to_date, progress_of, with_items
@@ -49,13 +49,18 @@ def approve(desk: Desk, id: UUID) -> HttpResponse:
     plans.approve_block(
         actor=desk.actor, block=block, revision=reviewed(desk.request.POST.get("block", ""))[1]
     )
-    return desk.done(_("Block %d is approved.") % block.number, "worklist")
+    return desk.done(
+        _("Block %d is approved.") % block.number,
+        f"{reverse('worklist')}?{desk.request.session.get('worklist', '')}",
+    )
 
 
 @button()
 def regenerate(desk: Desk, id: UUID) -> HttpResponse:
     plans.regenerate_block(actor=desk.actor, block=desk.find(Block, id=id))
-    return desk.done(_("Other tasks are drawn. Pinned and added ones stay."), "block", id)
+    return desk.done(
+        _("Other tasks are drawn. Pinned and added ones stay. Approve the block to release it."), "block", id
+    )
 
 
 @form_page()
@@ -103,6 +108,7 @@ def edit(desk: Desk, id: UUID) -> HttpResponse:
         "item",
         patient=treatment.patient,
         told=_told(item, task_names(desk.clinic.id), _profile(treatment)),
+        trial=trial_address(item.task.slug, item.parameters),
         swap=swap,
         setting=setting,
     )

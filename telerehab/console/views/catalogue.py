@@ -1,6 +1,5 @@
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from planner.profiles import SUBFUNCTIONS
@@ -8,6 +7,8 @@ from telerehab.catalog import actions
 from telerehab.catalog.models import Task, TaskVersion, definition
 from telerehab.console.desk import ADMINISTRATORS, Desk, button, form_page, page
 from telerehab.console.forms.clinic import ParameterForms, TaskForm, kept_rows
+from telerehab.console.forms.plans import SettingForm
+from telerehab.console.telling.items import trial_address
 from telerehab.therapy.models import Calibration
 
 
@@ -31,7 +32,19 @@ def task(desk: Desk, slug: str) -> HttpResponse:
         (each["name"], list(zip(each["values"], each["weights"], learned.costs[each["name"]], strict=True)))
         for each in version.parameters
     ]
-    return desk.show("clinic/task", version=version, learned=learned, costs=costs)
+    return desk.show(
+        "clinic/task",
+        version=version,
+        learned=learned,
+        costs=costs,
+        form=SettingForm(task=definition(version.id)),
+    )
+
+
+@page()
+def try_out(desk: Desk, slug: str) -> HttpResponse:
+    form = SettingForm(data=desk.request.GET, task=definition(_latest(desk, slug).id))
+    return redirect(trial_address(slug, form.parameters)) if form.is_valid() else redirect("task", slug)
 
 
 @form_page(ADMINISTRATORS)
@@ -41,15 +54,16 @@ def edit(desk: Desk, slug: str | None = None) -> HttpResponse:
         name: getattr(old, name) for name in ("name", "subfunction", "minutes", "unsuitable_for")
     }
     form = desk.form(
-        TaskForm, initial={"slug": slug, **declared, **old.suitability} if old and declared else {}
+        TaskForm,
+        initial={"slug": slug, "after_version": old.number, **declared, **old.suitability}
+        if old and declared
+        else {},
     )
     form.fields["slug"].disabled = bool(old)
     rows = desk.form(ParameterForms, initial=old.parameters if old else [])
 
     def save() -> HttpResponse:
         declaration = form.declaration
-        if not old and desk.all(Task).filter(slug=declaration["slug"]).exists():
-            raise ValidationError({"slug": _("The clinic already has a task with this code.")})
         parameters = [{key: value for key, value in row.items() if value} for row in kept_rows(rows)]
         version = actions.publish_task(
             actor=desk.actor, clinic=desk.clinic, parameters=parameters, **declaration

@@ -1,11 +1,10 @@
-from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from telerehab.clinics.actions import change_clinic
 from telerehab.console.desk import ADMINISTRATORS, Desk, form_page
-from telerehab.console.forms.clinic import BandForm, BandForms, ClinicForm, TestForm, kept_rows
+from telerehab.console.forms.clinic import BandForms, ClinicForm, NormsForm, TestForm, kept_rows
 from telerehab.console.forms.measures import MeasureForm
 from telerehab.measures.actions import define_measure
 from telerehab.measures.models import Measure
@@ -33,15 +32,22 @@ def clinic(desk: Desk) -> HttpResponse:
 def norms(desk: Desk) -> HttpResponse:
     asked = TestForm(data=desk.request.GET)
     test = asked.cleaned_data["test"] if asked.is_valid() else ""
-    form = desk.form(TestForm, initial={"test": test})
-    form.fields["test"].disabled = bool(test)
-    bands = desk.all(Norm).filter(test=test).order_by("age_from", "education_from")
-    rows = desk.form(BandForms, initial=list(bands.values(*BandForm.base_fields)))
+    bands = list(desk.all(Norm).filter(test=test).order_by("age_from", "education_from").values())
+    last = max((band["id"] for band in bands), default=0)
+    form = desk.form(NormsForm, initial={**bands[0], "last": last} if bands else {"test": test})
+    form.fields["test"].disabled = bool(bands)
+    rows = desk.form(BandForms, initial=bands)
 
     def save() -> HttpResponse:
-        if not test and desk.all(Norm).filter(**form.cleaned_data).exists():
-            raise ValidationError({"test": _("This test has norms already. Open it from the settings.")})
-        set_norms(actor=desk.actor, clinic=desk.clinic, bands=kept_rows(rows), **form.cleaned_data)
+        shared = dict(form.cleaned_data)
+        name, after = shared.pop("test"), shared.pop("last")
+        set_norms(
+            actor=desk.actor,
+            clinic=desk.clinic,
+            test=name,
+            bands=[row | shared for row in kept_rows(rows)],
+            after=after,
+        )
         return desk.done(_("The norms are saved. Earlier assessments keep their ratings."), "settings")
 
     return desk.submit(save, form, rows) or desk.show("clinic/norms", form=form, rows=rows)

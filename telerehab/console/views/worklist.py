@@ -22,6 +22,8 @@ from telerehab.therapy.models import Block, Concern
 def worklist(desk: Desk) -> HttpResponse:
     if not desk.staff.treats:
         return redirect("jobs")
+    if desk.request.session.get("worklist", "") != (query := desk.request.GET.urlencode()):
+        desk.request.session["worklist"] = query  # to come back to, after a review
     form, now = WorklistFilter(desk.request.GET, desk.staff), timezone.now()
     rows = desk.all(Concern).filter(form.patients("patient__"), since__lte=now)
     aside = Q(acknowledged=True) | Q(snoozed_until__gt=now)

@@ -67,6 +67,7 @@ class Migration(migrations.Migration):
                 ('date', models.DateField(validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1))])),
                 ('steps', models.PositiveIntegerField(validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(150000)])),
                 ('worn', models.BooleanField()),
+                ('corrected', models.BooleanField(default=False)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
                 ('patient', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='step_days', to='patients.patient')),
             ],

@@ -20,6 +20,23 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Device',
+            fields=[
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('name', models.CharField(max_length=200)),
+                ('digest', models.CharField(editable=False, max_length=64, unique=True)),
+                ('revoked_at', models.DateTimeField(blank=True, editable=False, null=True)),
+                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+            ],
+            options={
+                'abstract': False,
+            },
+            managers=[
+                ('unscoped', django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Norm',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -53,6 +70,7 @@ class Migration(migrations.Migration):
                 ('age', models.PositiveSmallIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(120)])),
                 ('sex', models.CharField(blank=True, choices=[('female', 'Female'), ('male', 'Male'), ('other', 'Other')], max_length=10)),
                 ('education_years', models.PositiveSmallIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(40)])),
+                ('search_key', models.TextField(blank=True, editable=False)),
                 ('diagnosis', models.CharField(blank=True, max_length=200)),
                 ('time_zone', models.CharField(max_length=64, validators=[telerehab.clinics.rules.validate_time_zone])),
                 ('limits', models.JSONField(blank=True, default=list, validators=[telerehab.clinics.rules.validate_limits])),
@@ -71,7 +89,9 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('digest', models.CharField(max_length=64, unique=True)),
                 ('expires_at', models.DateTimeField()),
+                ('attempt', models.CharField(blank=True, max_length=64)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                ('device', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='patients.device')),
                 ('patient', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pairings', to='patients.patient')),
             ],
             options={
@@ -98,23 +118,10 @@ class Migration(migrations.Migration):
                 ('unscoped', django.db.models.manager.Manager()),
             ],
         ),
-        migrations.CreateModel(
-            name='Device',
-            fields=[
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('name', models.CharField(max_length=200)),
-                ('digest', models.CharField(editable=False, max_length=64, unique=True)),
-                ('revoked_at', models.DateTimeField(blank=True, editable=False, null=True)),
-                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
-                ('patient', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='devices', to='patients.patient')),
-            ],
-            options={
-                'abstract': False,
-            },
-            managers=[
-                ('unscoped', django.db.models.manager.Manager()),
-            ],
+        migrations.AddField(
+            model_name='device',
+            name='patient',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='devices', to='patients.patient'),
         ),
         migrations.CreateModel(
             name='Assessment',
@@ -124,6 +131,7 @@ class Migration(migrations.Migration):
                 ('phase', models.CharField(choices=[('pre', 'PRE'), ('post', 'POST')], max_length=4)),
                 ('taken_on', models.DateField(validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1))])),
                 ('impairment', models.JSONField(validators=[telerehab.clinics.rules.validate_ratings])),
+                ('rated', models.JSONField(blank=True, default=list)),
                 ('scores', models.JSONField(blank=True, default=dict)),
                 ('z_scores', models.JSONField(blank=True, default=dict)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),

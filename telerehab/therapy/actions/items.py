@@ -102,7 +102,7 @@ def _editing(session: Session) -> Iterator[list[Item]]:
 
 def _index_of_unplayed(item: Item, items: list[Item]) -> int:
     if item not in items:
-        raise Conflict({"item": "The item has left the plan. Fetch the block again."})
+        raise Conflict({"item": "The item has left the plan. Look at the block again."})
     if item.results.exists():
         raise Conflict({"item": "The item has been played."})
     return items.index(item)

@@ -1,6 +1,7 @@
 """A therapist's say over a plan."""
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from telerehab.catalog.models import Task
@@ -30,7 +31,7 @@ def approve_block(*, actor: Actor, block: Block, revision: int | None = None) ->
             .first()
         ):
             raise Conflict({"sessions": f"Session {empty.number} has no tasks yet."})
-        waiting.update(approved=True)
+        waiting.update(approved=True, released_at=Coalesce("released_at", Value(timezone.now())))
         Concern.unscoped.filter(patient=block.patient_id, occasion=str(block.id)).delete()
         block.approved_at = timezone.now()
         block.save(update_fields=["approved_at"])
@@ -48,7 +49,9 @@ def regenerate_block(*, actor: Actor, block: Block) -> None:
             raise Conflict({"block": "Every session has begun."})
         drawn = live_items().filter(session__in=coming, pinned=False, task_reasons__chosen_by="planner")
         Item.unscoped.filter(id__in=drawn.values("id")).update(retired_at=timezone.now())
-        block.sessions.filter(id__in=[each.id for each in coming]).update(approved=False, has_gap=True)
+        block.sessions.filter(id__in=[each.id for each in coming]).update(
+            approved=False, gap_minutes=F("minutes")
+        )
         Block.unscoped.filter(id=block.id).update(
             approved_at=None, revision=F("revision") + 1, draws=F("draws") + 1
         )
@@ -79,7 +82,10 @@ def exclude_task(*, actor: Actor, patient: Patient, task: Task) -> None:
         )
         sessions = Session.unscoped.filter(id__in=items.values("session"))
         Block.unscoped.filter(id__in=sessions.values("block")).update(revision=F("revision") + 1)
-        sessions.update(has_gap=True)
+        for item in items:
+            Session.unscoped.filter(id=item.session_id).update(
+                gap_minutes=F("gap_minutes") + item.task.minutes
+            )
         retired = items.update(retired_at=timezone.now())
         if new:
             audit.record(actor, "task.excluded", exclusion, task=task.slug, items=retired)

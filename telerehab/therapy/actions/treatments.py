@@ -66,6 +66,7 @@ def _move(actor: Actor, treatment: Treatment, state: State, action: str) -> None
         if treatment.state != state:
             if state == State.ACTIVE:
                 treatment.rescheduled_on = patient.today()
+            treatment.stopped_on = None if state == State.ACTIVE else treatment.stopped_on or patient.today()
             treatment.state = state
             treatment.save()
             audit.record(actor, action, treatment)

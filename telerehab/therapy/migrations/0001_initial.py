@@ -95,9 +95,11 @@ class Migration(migrations.Migration):
                 ('minutes', models.PositiveSmallIntegerField()),
                 ('scheduled_on', models.DateField()),
                 ('approved', models.BooleanField(default=False)),
+                ('released_at', models.DateTimeField(null=True)),
+                ('policy', models.CharField(choices=[('adaptive', 'Adaptive'), ('ita', 'ITA'), ('manual', 'Manual')], max_length=10)),
                 ('closed_at', models.DateTimeField(null=True)),
                 ('edited', models.BooleanField(default=False)),
-                ('has_gap', models.BooleanField(default=False)),
+                ('gap_minutes', models.PositiveIntegerField(default=0)),
                 ('block', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sessions', to='therapy.block')),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
             ],
@@ -128,6 +130,7 @@ class Migration(migrations.Migration):
                 ('auto_approve', models.BooleanField(default=False)),
                 ('state', models.CharField(choices=[('active', 'Active'), ('paused', 'Paused'), ('completed', 'Completed'), ('discharged', 'Discharged')], default='active', editable=False, max_length=10)),
                 ('rescheduled_on', models.DateField(editable=False, null=True)),
+                ('stopped_on', models.DateField(editable=False, null=True)),
                 ('lacks_tasks', models.BooleanField(default=False, editable=False)),
                 ('seed', models.PositiveIntegerField(default=telerehab.therapy.models.plans.new_seed, editable=False)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
@@ -206,7 +209,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('kind', models.PositiveSmallIntegerField(choices=[(1, 'Sudden drop'), (2, 'Waiting for approval'), (3, 'Nothing to play'), (4, 'Low scores'), (5, 'Block to approve'), (6, 'Gone silent'), (7, 'Plan running out'), (8, 'POST due')])),
+                ('kind', models.PositiveSmallIntegerField(choices=[(1, 'Sudden drop'), (2, 'Waiting for approval'), (3, 'Nothing to play'), (4, 'Low scores'), (5, 'Block to approve'), (6, 'Gone silent'), (7, 'App problem'), (8, 'Plan running out'), (9, 'POST due')])),
                 ('occasion', models.CharField(max_length=50)),
                 ('since', models.DateTimeField()),
                 ('detail', models.JSONField(default=dict)),
@@ -251,6 +254,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('patient', 'task'), name='one_exclusion_per_task')],
+            },
+            managers=[
+                ('unscoped', django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Problem',
+            fields=[
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('uid', models.UUIDField()),
+                ('kind', models.CharField(choices=[('unplayable', 'Skipped a task that it lacks'), ('refused', 'Holds a result that was refused')], max_length=10)),
+                ('task', models.CharField(blank=True, max_length=64)),
+                ('detail', models.CharField(blank=True, max_length=4000)),
+                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                ('patient', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='problems', to='patients.patient')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('patient', 'uid'), name='one_problem_per_id')],
             },
             managers=[
                 ('unscoped', django.db.models.manager.Manager()),

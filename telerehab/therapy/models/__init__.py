@@ -1,4 +1,4 @@
-from telerehab.therapy.models.concerns import Concern
+from telerehab.therapy.models.concerns import Concern, Problem
 from telerehab.therapy.models.learning import Calibration, Clustering, Evaluation
 from telerehab.therapy.models.plans import Block, Exclusion, Item, Session, Treatment
 from telerehab.therapy.models.results import Result, Void
@@ -11,6 +11,7 @@ __all__ = [
     "Evaluation",
     "Exclusion",
     "Item",
+    "Problem",
     "Result",
     "Session",
     "Treatment",

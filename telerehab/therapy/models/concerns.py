@@ -17,8 +17,9 @@ class Concern(Record):
         LOW_SCORES = 4, _("Low scores")
         TO_APPROVE = 5, _("Block to approve")
         SILENT = 6, _("Gone silent")
-        RUNNING_OUT = 7, _("Plan running out")
-        POST_DUE = 8, _("POST due")
+        APP_PROBLEM = 7, _("App problem")
+        RUNNING_OUT = 8, _("Plan running out")
+        POST_DUE = 9, _("POST due")
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="concerns", db_index=False)
     kind = models.PositiveSmallIntegerField(choices=Kind)
@@ -39,3 +40,20 @@ class Concern(Record):
     @property
     def code(self) -> str:
         return self.Kind(self.kind).name.lower()
+
+
+class Problem(Record):
+    """What a patient's app could not do."""
+
+    class Kind(models.TextChoices):
+        UNPLAYABLE = "unplayable", _("Skipped a task that it lacks")
+        REFUSED = "refused", _("Holds a result that was refused")
+
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="problems", db_index=False)
+    uid = models.UUIDField()  # made by the device
+    kind = models.CharField(max_length=10, choices=Kind)
+    task = models.CharField(max_length=64, blank=True)
+    detail = models.CharField(max_length=4000, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["patient", "uid"], name="one_problem_per_id")]

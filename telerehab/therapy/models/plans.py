@@ -43,6 +43,7 @@ class Treatment(Record):
 
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE, editable=False)
     rescheduled_on = models.DateField(null=True, editable=False)  # nothing unplayed was due before this
+    stopped_on = models.DateField(null=True, editable=False)  # by a pause or a discharge
     lacks_tasks = models.BooleanField(default=False, editable=False)  # none is allowed and fits a session
     seed = models.PositiveIntegerField(default=new_seed, editable=False)
 
@@ -62,20 +63,20 @@ class Treatment(Record):
     def is_open(self) -> bool:
         return self.state in self.OPEN
 
+    def precedes(self, post: Assessment) -> bool:
+        """One treatment's POST is often taken on the day that the next one starts."""
+        return (self.starts_on, self.created_at) < (post.taken_on, post.created_at)
+
     def assessments(self) -> tuple[Assessment, Assessment | None]:
         """The PRE that it started from, and its POST."""
         patient = self.patient
         pres = patient.assessments.filter(phase=Assessment.Phase.PRE)
-        posts = patient.assessments.filter(phase=Assessment.Phase.POST, taken_on__gte=self.starts_on)
-        if (
-            following := patient.treatments.filter(created_at__gt=self.created_at)
-            .order_by("created_at")
-            .first()
-        ):
-            posts = posts.filter(taken_on__lte=following.starts_on)
+        posts = filter(self.precedes, patient.assessments.filter(phase=Assessment.Phase.POST))
+        following = patient.treatments.filter(created_at__gt=self.created_at)
+        own = [post for post in posts if not any(each.precedes(post) for each in following)]
         known = pres.filter(created_at__lte=self.created_at).latest("taken_on")
         corrected = pres.filter(taken_on__lte=max(known.taken_on, self.starts_on))
-        return corrected.latest("taken_on", "created_at"), posts.last()
+        return corrected.latest("taken_on", "created_at"), own[-1] if own else None
 
     def current_blocks(self) -> models.QuerySet["Block"]:
         """Without those that a shortened treatment no longer reaches."""
@@ -125,9 +126,11 @@ class Session(OfTreatment):
     minutes = models.PositiveSmallIntegerField()
     scheduled_on = models.DateField()  # when it fell due; fixed once it begins
     approved = models.BooleanField(default=False)  # its own, since a longer treatment adds to a block
+    released_at = models.DateTimeField(null=True)  # when a therapist first approved it
+    policy = models.CharField(max_length=10, choices=Treatment.Policy)  # under which it was planned
     closed_at = models.DateTimeField(null=True)
     edited = models.BooleanField(default=False)  # by a therapist, so the planner leaves its tasks alone
-    has_gap = models.BooleanField(default=False)  # left by an exclusion, for the planner to fill
+    gap_minutes = models.PositiveIntegerField(default=0)  # of withdrawn tasks, for the planner to fill
 
 
 class Item(Record, OfTask):

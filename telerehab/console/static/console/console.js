@@ -1,6 +1,7 @@
 // Conveniences only: every page works without them.
 
 const MOST_POLLS = 300;
+const DOUBLE_CLICK_MS = 2000;
 
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && "print" in target.dataset) print();
@@ -11,9 +12,13 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// The second press of a double click would save twice.
+let sentAt = Number.NEGATIVE_INFINITY;
 document.addEventListener("submit", (event) => {
   const question = event.target instanceof HTMLElement && event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const asked = event.submitter?.dataset.confirm ?? question;
+  if (event.timeStamp - sentAt < DOUBLE_CLICK_MS || (asked && !confirm(asked))) event.preventDefault();
+  else sentAt = event.timeStamp;
 });
 
 /** Redraws a page that waits for a worker, unless that would undo what the user is doing. */
@@ -26,7 +31,10 @@ async function follow() {
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("main");
     const progress = fresh?.querySelector("[data-waiting]");
     if (progress) document.querySelector("[data-waiting]")?.replaceChildren(...progress.childNodes);
-    else if (fresh) document.querySelector("main")?.replaceChildren(...document.querySelectorAll(".messages"), ...fresh.childNodes);
+    else if (fresh)
+      document
+        .querySelector("main")
+        ?.replaceChildren(...document.querySelectorAll(".messages"), ...fresh.childNodes);
   }
 }
 

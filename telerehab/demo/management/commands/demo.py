@@ -14,6 +14,7 @@ from telerehab.demo.clinic import build_clinic
 from telerehab.demo.cohorts import COHORTS
 from telerehab.patients.actions import add_device
 from telerehab.patients.models import Patient
+from telerehab.patients.pairing import issue_code
 from telerehab.therapy.models import Treatment
 from telerehab.therapy.progress import agenda_of
 
@@ -49,6 +50,8 @@ class Command(serve.Command):
         )
         if patient := next((each for each in patients if agenda_of(each, most=1).next_session), None):
             _, token = add_device(actor=COMMAND, patient=patient, name="demo")
+            code = issue_code(actor=COMMAND, patient=patient)[1]
+            lines.insert(5, f"Patient's app: {url}{reverse('play')}#{code}")
             lines.append(f"Device token:  {token}  (patient {patient.reference})")
         lines += [
             "",
