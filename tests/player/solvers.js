@@ -1,7 +1,7 @@
 // How to answer each task from the screen alone. Each gives the place of the option to tap, or -1 to wait.
 // `seen` holds every view of the run so far that was not feedback, and `now` is the last.
 
-const words = (label) => label.split(" ");
+const words = (label) => label.split(/\s/);
 const same = ({ options, display }) => options.indexOf(display[0]);
 const shown = (seen) => seen.filter((view) => !view.asking);
 const sinceStudy = (seen) => seen.length - 1 - seen.findLastIndex((view) => !view.asking);

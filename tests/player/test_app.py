@@ -33,7 +33,8 @@ def begin_run(page):
 
 def go_offline(page):
     page.evaluate("navigator.serviceWorker.ready.then(() => {})")
-    page.context.set_offline(True)
+    # Chromium's own offline mode lapses when a page with a service worker is reloaded.
+    page.context.route("**/*", lambda route: route.abort("internetdisconnected"))
 
 
 def test_results_played_offline_are_stored_once_and_change_the_next_session(bingo_clinic, device):
@@ -61,8 +62,9 @@ def test_results_played_offline_are_stored_once_and_change_the_next_session(bing
         route.fetch()
         route.abort()
 
+    page.context.unroute_all()
     page.context.route("**/me/results", lose_the_reply, times=1)
-    page.context.set_offline(False)
+    page.evaluate("dispatchEvent(new Event('online'))")
     wait_for(lambda: page.title() and case.results(), "the first upload")
     page.reload()
     expect(page.get_by_role("main")).to_have_text(
@@ -119,7 +121,7 @@ def test_an_unknown_task_and_a_refused_result_are_reported(server, bingo_clinic,
         localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), omitted: -1 });
         }"""
     )
-    page.context.set_offline(False)
+    page.context.unroute_all()
     page.reload()
 
     expect(page.get_by_role("main")).to_contain_text("could not take a result")

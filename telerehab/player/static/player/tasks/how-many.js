@@ -13,7 +13,7 @@ export default {
       const digit = conflicts() ? one(without(numbers, count)) : count;
       const display = range(count)
         .map(() => digit)
-        .join(" ");
+        .join("\u2002") /* a wide space, so that they do not read as one number */;
       yield choice({
         prompt: gettext("How many digits are there?"),
         display,
