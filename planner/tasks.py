@@ -32,10 +32,14 @@ class Parameter:
     values: tuple[Value, ...]  # easiest first
     weights: tuple[float, ...]
 
+    @cached_property
+    def _levels(self) -> dict[tuple[bool, object], int]:
+        return {identity(value): level for level, value in enumerate(self.values)}
+
     def level_of(self, value: object) -> int:
         try:
-            return [identity(allowed) for allowed in self.values].index(identity(value))
-        except ValueError:
+            return self._levels[identity(value)]
+        except (KeyError, TypeError):  # a list or an object cannot be looked up
             raise NoSuchConfiguration(f"{self.name} must be one of {list(self.values)}.") from None
 
 
@@ -78,10 +82,15 @@ class Task:
         levels = self.levels[configuration]
         return {each.name: each.values[level] for each, level in zip(self.parameters, levels, strict=True)}
 
+    @cached_property
+    def _names(self) -> dict[str, None]:
+        return dict.fromkeys(parameter.name for parameter in self.parameters)
+
     def configuration_of(self, values: Mapping[str, object]) -> int:
-        names = [parameter.name for parameter in self.parameters]
-        if values.keys() != set(names):
-            raise NoSuchConfiguration(f"Version {self.version} of {self.slug} takes exactly {names}.")
+        if values.keys() != self._names.keys():
+            raise NoSuchConfiguration(
+                f"Version {self.version} of {self.slug} takes exactly {list(self._names)}."
+            )
         number = 0
         for parameter in self.parameters:
             number = number * len(parameter.values) + parameter.level_of(values[parameter.name])

@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "telerehab.measures",
     "telerehab.therapy",
     "telerehab.outcomes",
+    "telerehab.exchange",
     "telerehab.api",
     "telerehab.player",
     "telerehab.charts",
@@ -72,6 +73,9 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that an installed package needs no collectstatic
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # two for each column of an import
+DATA_UPLOAD_MAX_NUMBER_FILES = 1
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
 AUTH_USER_MODEL = "clinics.Staff"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"

@@ -1,6 +1,7 @@
 """Every page and endpoint, from the URL configuration, with the ids of one clinic's real rows."""
 
 import re
+from tempfile import TemporaryFile
 
 from django.urls import URLResolver, get_resolver
 
@@ -62,3 +63,11 @@ def furnish(ward, settle=settle):
         "staff": ward.every("staff")[0]["id"],
         "tokens": ward.every("tokens")[0]["id"],
     }
+
+
+def upload(staff):
+    from telerehab.exchange import actions
+
+    with TemporaryFile(buffering=0) as file:
+        file.write(b"reference,sex\nA1,f\n")
+        return actions.upload(staff=staff, kind="patients", file=file)

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.test import Client
 
 from telerehab.therapy.models import Concern
-from tests.routes import CALLS, address, furnish
+from tests.routes import CALLS, address, furnish, upload
 
 ROLES = {"administrator", "therapist", "it"}
 TREATING, ADMINISTRATOR, ANYONE = ROLES - {"it"}, {"administrator"}, ROLES | {"visitor", "device"}
@@ -38,6 +38,7 @@ ALLOWED = {
     "jobs": ROLES,
     "audit": {"administrator", "it"},
     "settings": ADMINISTRATOR,
+    "files": ADMINISTRATOR,
     "staff": ADMINISTRATOR,
     "new-": ADMINISTRATOR,
     "tasks/<slug:slug>/edit": ADMINISTRATOR,
@@ -67,6 +68,7 @@ def answer(caller, method, path):
 def test_everyone_reaches_what_is_theirs_and_nothing_else(bingo_ward, other_ward):
     case, ids = furnish(bingo_ward)
     ids["concerns"] = Concern.unscoped.first().id
+    ids["imports"] = upload(bingo_ward.admin).id
     callers = {role: bingo_ward.colleague(role).signed_in() for role in sorted(ROLES)}
     callers |= {
         "visitor": Client(headers={"Authorization": "Bearer trs_made_up"}),

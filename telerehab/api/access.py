@@ -7,6 +7,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
+from telerehab import sql
 from telerehab.clinics.models import Staff, StaffToken
 from telerehab.clinics.tokens import digest
 from telerehab.patients.models import Device
@@ -18,16 +19,16 @@ class BearerToken(BaseAuthentication):
         if scheme.lower() != "bearer":
             return None
         token = token.strip()
-        valid = {"digest": digest(token), "revoked_at": None}
-        try:
-            if token.startswith(Device.PREFIX):
-                return None, Device.unscoped.select_related("patient").get(**valid)
-            credential = StaffToken.unscoped.select_related("staff__clinic").get(
-                **valid, staff__is_active=True
-            )
-        except (Device.DoesNotExist, StaffToken.DoesNotExist):
-            raise AuthenticationFailed("The token is unknown or revoked.") from None
-        return credential.staff, credential
+        if token.startswith(Device.PREFIX):
+            if device := sql.device(digest(token)):
+                return None, Device(**device)
+        elif credential := (
+            StaffToken.unscoped.select_related("staff__clinic")
+            .filter(digest=digest(token), revoked_at=None, staff__is_active=True)
+            .first()
+        ):
+            return credential.staff, credential
+        raise AuthenticationFailed("The token is unknown or revoked.")
 
 
 class IsDevice(BasePermission):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -16,6 +17,7 @@ from telerehab.therapy.actions.plans import close_session
 from telerehab.therapy.actions.problems import report_problem
 from telerehab.therapy.models import Problem, Session, Treatment
 from telerehab.therapy.progress import agenda_of
+from telerehab.therapy.runs import Played
 
 
 class AgendaSerializer(serializers.Serializer[Any]):
@@ -74,9 +76,9 @@ class CloseOwnSession(DeviceView):
 
 class OwnResults(DeviceView):
     @extend_schema(request=PlayedSerializer(many=True), responses={200: ReceiptsSerializer})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """Takes up to 500 results, and answers once they are durable. Sending one again is safe."""
-        return upload(request.data, PlayedSerializer(), self.actor, self.patient)
+        return upload(request, Played, self.actor, self.device.patient_id)
 
 
 class OwnProblems(DeviceView):

@@ -3,6 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -10,6 +11,7 @@ from telerehab.api.access import StaffReadAdministratorWrites
 from telerehab.api.base import StaffList, StaffView
 from telerehab.api.parsing import Limits, Names, Ratings, RowSerializer, Strict
 from telerehab.clinics import tokens
+from telerehab.exchange.fhir import bundle_of
 from telerehab.patients import actions
 from telerehab.patients.models import Assessment, Device, Norm, Patient
 
@@ -77,6 +79,19 @@ class OnePatient(StaffView):
 
     def patch(self, request: Request, **_: Any) -> Response:
         return self.show(actions.change_patient(actor=self.actor, patient=self.find(Patient), **self.read()))
+
+
+class FhirRenderer(JSONRenderer):
+    media_type = "application/fhir+json"
+
+
+class FhirBundle(StaffView):
+    renderer_classes = [FhirRenderer, JSONRenderer]
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, **_: Any) -> Response:
+        """A FHIR R4 Bundle: Patient, Observation, CarePlan and RiskAssessment."""
+        return Response(bundle_of(self.find(Patient)))
 
 
 class Assessments(StaffList):

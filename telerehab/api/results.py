@@ -1,6 +1,10 @@
+from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
+import msgspec
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,10 +17,9 @@ from telerehab.api.problems import by_field
 from telerehab.api.schema import messages_by_field
 from telerehab.clinics.models import Actor
 from telerehab.patients.models import Patient
-from telerehab.therapy.actions.results import Receipt, Run, Status, record_results, void_result
+from telerehab.therapy.actions.results import record_results, void_result
 from telerehab.therapy.models import Result
-
-MOST_TRIALS = 100_000
+from telerehab.therapy.runs import MOST_ATTEMPTS, MOST_TRIALS, History, Played, Receipt, Status
 
 
 class RunSerializer(serializers.Serializer[Any]):
@@ -28,7 +31,9 @@ class RunSerializer(serializers.Serializer[Any]):
     incorrect = serializers.IntegerField(min_value=0, max_value=MOST_TRIALS)
     omitted = serializers.IntegerField(min_value=0, max_value=MOST_TRIALS)
     abandoned = serializers.BooleanField(default=False)
-    attempt = serializers.IntegerField(min_value=1, max_value=2, default=1, help_text="2 for the relaunch.")
+    attempt = serializers.IntegerField(
+        min_value=1, max_value=MOST_ATTEMPTS, default=1, help_text="2 for the relaunch."
+    )
     started_at = Moment()
     finished_at = Moment()
 
@@ -41,6 +46,9 @@ class HistorySerializer(RunSerializer):
     task = serializers.SlugField()
     task_version = serializers.IntegerField(
         required=False, allow_null=True, help_text="By default the latest."
+    )
+    played_at = Moment(
+        required=False, allow_null=True, help_text="If the clock that gave `started_at` was wrong."
     )
 
 
@@ -80,34 +88,45 @@ class VoidSerializer(Strict):
     reason = serializers.CharField(max_length=500, required=False, allow_blank=True)
 
 
-def upload(rows: Any, shape: RunSerializer, actor: Actor, patient: Patient) -> Response:
+class Sent(msgspec.Struct):
+    id: Any = None
+
+
+SHAPES: dict[type[Played | History], type[RunSerializer]] = {
+    Played: PlayedSerializer,
+    History: HistorySerializer,
+}
+
+
+def upload(request: Request, kind: type[Played | History], actor: Actor, patient_id: UUID) -> HttpResponse:
     """Answers for each row on its own, in the order sent."""
+    ids, parsed = _read(request, kind)
+    runs = [each for each in parsed if not isinstance(each, Receipt)]
+    taken = iter(record_results(actor=actor, patient_id=patient_id, runs=runs))
+    receipts = [each if isinstance(each, Receipt) else next(taken) for each in parsed]
+    for receipt, sent in zip(receipts, ids, strict=True):
+        receipt.id = sent if isinstance(sent, str) and sent.isprintable() else None
+    return HttpResponse(msgspec.json.encode({"results": receipts}), content_type="application/json")
+
+
+def _read(
+    request: Request, kind: type[Played | History]
+) -> tuple[list[Any], list[Played | History | Receipt]]:
+    """msgspec takes a flawless list quickly. The serializer is more lenient, and names every fault."""
+    with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
+        if len(runs := msgspec.json.decode(request.body, type=list[kind])) <= MOST_IN_A_LIST:  # type: ignore[valid-type]
+            return [each.id for each in msgspec.json.decode(request.body, type=list[Sent])], runs
+    rows, shape = request.data, SHAPES[kind]()
     if not isinstance(rows, list) or len(rows) > MOST_IN_A_LIST:
         raise serializers.ValidationError(f"Send a list of at most {MOST_IN_A_LIST} results.")
-    parsed = [_parse(row, shape) for row in rows]
-    taken = iter(
-        record_results(actor=actor, patient=patient, runs=[run for run in parsed if isinstance(run, Run)])
-    )
-    receipts = (next(taken) if isinstance(each, Run) else each for each in parsed)
-    return Response({"results": [_reply(row, receipt) for row, receipt in zip(rows, receipts, strict=True)]})
 
+    def parse(row: Any) -> Played | History | Receipt:
+        try:
+            return kind(**shape.run_validation(row))
+        except serializers.ValidationError as error:
+            return Receipt(Status.INVALID, errors=dict(by_field(error.detail)))
 
-def _parse(row: Any, shape: RunSerializer) -> Run | Receipt:
-    try:
-        return Run(**shape.run_validation(row))
-    except serializers.ValidationError as error:
-        return Receipt(Status.INVALID, errors=by_field(error.detail))
-
-
-def _reply(row: Any, receipt: Receipt) -> dict[str, Any]:
-    sent_id, result = row.get("id") if isinstance(row, dict) else None, receipt.result
-    return {
-        "id": sent_id if isinstance(sent_id, str) else None,
-        "status": receipt.status,
-        "score": result.score if result else None,
-        "range": result.range if result else None,
-        "errors": receipt.errors,
-    }
+    return [row.get("id") if isinstance(row, dict) else None for row in rows], list(map(parse, rows))
 
 
 class Results(StaffList):
@@ -120,9 +139,9 @@ class Results(StaffList):
         return self.find(Patient).results.select_related("void")
 
     @extend_schema(request=HistorySerializer(many=True), responses={200: ReceiptsSerializer})
-    def post(self, request: Request, **_: Any) -> Response:
+    def post(self, request: Request, **_: Any) -> HttpResponse:
         """Takes up to 500 results from elsewhere. They keep their dates."""
-        return upload(request.data, HistorySerializer(), self.actor, self.find(Patient))
+        return upload(request, History, self.actor, self.find(Patient).id)
 
 
 class VoidResult(StaffView):

@@ -54,6 +54,12 @@ def task_names(clinic_id: UUID) -> dict[str, str]:
     return dict(TaskVersion.latest_of(clinic_id).values_list("task__slug", "name"))
 
 
+def version_ids(clinic_id: UUID) -> dict[tuple[str, int | None], UUID]:
+    """By slug and number. Without a number, the latest."""
+    rows = TaskVersion.of(clinic_id).order_by("number").values_list("task__slug", "number", "id")
+    return {(slug, key): version_id for slug, number, version_id in rows for key in (number, None)}
+
+
 @lru_cache(maxsize=2000)
 def definition(version_id: UUID) -> tasks.Task:
     """A version as the planner sees it. Versions never change, so a process reads each one once."""

@@ -9,7 +9,7 @@ from telerehab.clinics.rules import Conflict, assign, save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind
 
-NIGHTLY = (Kind.RECLUSTER, Kind.RECALIBRATE, Kind.EVALUATE, Kind.RETRAIN)
+RELEARNING = (Kind.RECLUSTER, Kind.RECALIBRATE, Kind.EVALUATE, Kind.RETRAIN)
 NAME_TAKEN = {"name": "A clinic with this name exists."}
 EMAIL_TAKEN = {"email": "This email address already has an account."}
 
@@ -42,7 +42,7 @@ def begin_night(*, clinic: Clinic) -> None:
     tonight = clinic.tonight()
     if Clinic.unscoped.filter(id=clinic.id, last_night__lt=tonight).update(last_night=tonight):
         audit.record(audit.WORKER, "clinic.night_begun", clinic, night=tonight.isoformat())
-        for kind in NIGHTLY:
+        for kind in (*RELEARNING, Kind.TIDY):
             outbox.request(kind, clinic.id)
 
 

@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from telerehab.clinics.models import Actor, AuditEntry, Clinic, Record
+from django.utils import timezone
+
+from telerehab import sql
+from telerehab.clinics.models import Actor, Clinic, Record
 
 WORKER = Actor("worker")
 COMMAND = Actor("command")
 
 
 def record(actor: Actor, action: str, subject: Clinic | Record, **detail: Any) -> None:
-    AuditEntry.unscoped.create(
+    sql.add_audit_entry(
+        created_at=timezone.now(),
         clinic_id=subject.id if isinstance(subject, Clinic) else subject.clinic_id,
         actor_kind=actor.kind,
         actor_id=actor.id,

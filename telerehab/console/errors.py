@@ -11,6 +11,10 @@ PAGES = {
         _("There is no such page"),
         _("It may have been removed. Search for the patient from the worklist."),
     ),
+    413: (
+        _("That file is too large"),
+        _("The limit is 200 MB. Split it, or ask your IT team to import it by command."),
+    ),
     500: (_("Something went wrong"), _("Go back and try again. If it happens again, tell your IT team.")),
     503: (_("The database is unavailable"), _("Wait a moment, then reload this page.")),
 }

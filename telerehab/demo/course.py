@@ -78,7 +78,7 @@ class Course:
             midnight, _ = self.patient.span_of(self.days[number - 1])
             setback = SETBACK if drops_after and number > drops_after else 0
             runs += play_session(self.person, each, at=midnight + SESSION_TIME, setback=setback)
-        record_results(actor=COMMAND, patient=self.patient, runs=runs)
+        record_results(actor=COMMAND, patient_id=self.patient.id, runs=runs)
         played = {run.item for run in runs}
         for each in sessions:
             if each.items[-1].id not in played:  # its minutes ran out first

@@ -6,13 +6,15 @@ from uuid import uuid4
 
 from planner.ranges import Range, range_of
 from telerehab.demo.simulator import Counts, SimulatedPatient
-from telerehab.therapy.actions.results import Run
 from telerehab.therapy.models import Item
 from telerehab.therapy.progress import Progress
+from telerehab.therapy.runs import Played
 
 
-def play_session(person: SimulatedPatient, progress: Progress, *, at: datetime, setback: float) -> list[Run]:
-    runs: list[Run] = []
+def play_session(
+    person: SimulatedPatient, progress: Progress, *, at: datetime, setback: float
+) -> list[Played]:
+    runs: list[Played] = []
     deadline = at + timedelta(minutes=progress.session.minutes)
     for item in progress.items:
         attempts = _attempts(person, item, session=progress.session.number, setback=setback)
@@ -21,7 +23,7 @@ def play_session(person: SimulatedPatient, progress: Progress, *, at: datetime, 
                 return runs
             started_at, at = at, at + timedelta(minutes=item.task.minutes)
             runs.append(
-                Run(
+                Played(
                     id=uuid4(),
                     item=item.id,
                     parameters=item.task.values_of(configuration),

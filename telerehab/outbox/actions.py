@@ -1,34 +1,51 @@
 """Asking for work. Call these inside the transaction that makes the work necessary."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import DateTimeField, ExpressionWrapper, F, QuerySet, Value
-from django.db.models.functions import Coalesce, Least
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from telerehab import sql
 from telerehab.outbox.models import ROUTES, Job, Kind
 from telerehab.outbox.wake import wake
 
 BATCH = 500
 
+_gathered: ContextVar[dict[tuple[Kind, UUID], set[UUID]] | None] = ContextVar("gathered", default=None)
+
 
 def request(kind: Kind, clinic_id: UUID, subject: UUID | None = None) -> None:
-    """The subject is the clinic itself unless a patient is given."""
-    _request(kind, clinic_id, [subject or clinic_id], urgent=True)
+    """The subject is the clinic itself unless another is given."""
+    if (gathered := _gathered.get()) is None:
+        _request(kind, clinic_id, [subject or clinic_id], urgent=True)
+    else:
+        gathered[kind, clinic_id].add(subject or clinic_id)
 
 
 def request_in_background(kind: Kind, clinic_id: UUID, subjects: Iterable[UUID]) -> None:
-    """These run when nothing urgent waits. For many subjects, call it outside a transaction."""
-    ordered = sorted(subjects)
+    """These run when nothing urgent waits."""
+    ordered = sorted(set(subjects))  # so that two such requests lock their rows in one order
     for start in range(0, len(ordered), BATCH):
-        batch = ordered[start : start + BATCH]
-        with transaction.atomic():
-            # An UPDATE locks rows in any order, so two of them could deadlock.
-            list(Job.unscoped.filter(kind=kind, subject__in=batch).order_by("subject").select_for_update())
-            _request(kind, clinic_id, batch, urgent=False)
+        _request(kind, clinic_id, ordered[start : start + BATCH], urgent=False)
+
+
+@contextmanager
+def requesting_once() -> Iterator[None]:
+    """Holds requests back to the end of a long transaction, which then locks no job that a worker needs."""
+    gathered: dict[tuple[Kind, UUID], set[UUID]] = defaultdict(set)
+    token = _gathered.set(gathered)
+    try:
+        yield
+    finally:
+        _gathered.reset(token)
+    for kind, clinic_id in sorted(gathered, key=lambda each: list(Kind).index(each[0])):
+        request_in_background(kind, clinic_id, gathered[kind, clinic_id])
 
 
 def is_awaited(kind: Kind, subject: UUID) -> bool:
@@ -46,18 +63,13 @@ def retry_parked(clinic_id: UUID) -> int:
 
 def _request(kind: Kind, clinic_id: UUID, subjects: list[UUID], *, urgent: bool) -> None:
     route, now = ROUTES[kind], timezone.now()
-    owed_since = Coalesce("owed_since", Value(now))
-    deadline = ExpressionWrapper(owed_since + route.patience, DateTimeField())
-    raise_count = partial(
-        Job.unscoped.filter(kind=kind, subject__in=subjects).update,
-        requested=F("requested") + 1,
-        urgent=urgent or F("urgent"),
-        owed_since=owed_since,
-        due_at=Least(deadline, Value(now + route.quiet)) if route.quiet else owed_since,
+    newly_owed = sql.request_jobs(
+        kind=kind.value,
+        queue=route.queue.value,
+        clinic_id=clinic_id,
+        subjects=subjects,
+        urgent=urgent,
+        times=(now, now + route.quiet, now - route.patience),
     )
-    if raise_count() < len(subjects):
-        jobs = [Job(kind=kind, subject=each, clinic_id=clinic_id, queue=route.queue) for each in subjects]
-        Job.unscoped.bulk_create(jobs, ignore_conflicts=True)
-        raise_count()
-    if not route.quiet:
+    if newly_owed and not route.quiet:  # otherwise a worker has been woken already, or the next tick does it
         transaction.on_commit(partial(wake, route.queue.value))

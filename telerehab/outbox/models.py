@@ -19,6 +19,8 @@ class Kind(models.TextChoices):
     RECALIBRATE = "recalibrate"
     EVALUATE = "evaluate"
     RETRAIN = "retrain"
+    IMPORT = "import"
+    TIDY = "tidy"
 
 
 class Route(NamedTuple):
@@ -37,6 +39,8 @@ ROUTES = {
     Kind.RECALIBRATE: Route(Queue.LEARNING),
     Kind.EVALUATE: Route(Queue.TRAINING),
     Kind.RETRAIN: Route(Queue.TRAINING),
+    Kind.IMPORT: Route(Queue.LEARNING),
+    Kind.TIDY: Route(Queue.LEARNING),
 }
 
 
@@ -44,7 +48,7 @@ class Job(models.Model):
     """One row for each kind and subject, so that a burst of requests becomes one run."""
 
     kind = models.CharField(max_length=20, choices=Kind)
-    subject = models.UUIDField()  # a patient or a clinic
+    subject = models.UUIDField()  # a patient, an import or a clinic
     clinic_id = models.UUIDField(db_index=True)
     queue = models.CharField(max_length=10, choices=Queue)
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from predictors.cohort import MOST_LEVELS, Value
 from telerehab.studies import names
-from telerehab.tables.cells import is_blank
+from telerehab.tables.cells import SUMMARY, is_blank
 from telerehab.tables.dates import is_date
 from telerehab.tables.errors import TableError, quoted
 from telerehab.tables.numbers import Numbers, is_number
@@ -17,7 +17,6 @@ from telerehab.tables.reading import Row, Table
 
 MOST_CELLS = 10_000_000  # a study holds its table in memory
 FEWEST_TO_TELL = 10  # values, before being all different says anything
-SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average|median|sd):?", re.IGNORECASE)
 SERIAL_DAYS = 1000, 80_000  # the years 1902 to 2119, as a spreadsheet counts them
 
 

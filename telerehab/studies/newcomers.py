@@ -9,7 +9,7 @@ from predictors.model import Forecast
 from telerehab.studies.columns import Column, columns_of
 from telerehab.studies.names import is_patient_id
 from telerehab.tables.reading import Table
-from telerehab.tables.writing import csv_lines
+from telerehab.tables.writing import csv_text
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Newcomers:
             lines = [
                 [first, *line] for first, line in zip([self.ids.name, *self.ids.cells], lines, strict=True)
             ]
-        return "".join(csv_lines(lines))
+        return "".join(csv_text(lines))
 
 
 def cautions(forecasts: Sequence[Forecast]) -> list[str]:

@@ -6,6 +6,7 @@ import unicodedata
 BLANKS = frozenset(
     ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", ".", "?", "-", "--", "\u2013", "\u2014"]
 )
+SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average|median|sd):?", re.IGNORECASE)  # of a row
 
 
 class StoredNumber(str):

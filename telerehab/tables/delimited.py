@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from io import TextIOWrapper
 from itertools import chain, islice
-from pathlib import Path
+from typing import IO
 
 from bs4.dammit import UnicodeDammit
 
@@ -19,9 +20,9 @@ NOT_TEXT = "The file is neither an xlsx workbook nor text in one encoding. Save 
 
 
 class Delimited:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        sample = UnicodeDammit(_telling_bytes(path), user_encodings=["utf-8", "windows-1252"])
+    def __init__(self, opened: Callable[[], IO[bytes]]) -> None:
+        self.opened = opened
+        sample = UnicodeDammit(_telling_bytes(opened), user_encodings=["utf-8", "windows-1252"])
         self.encoding = sample.original_encoding
         head = list(islice(filter(str.strip, self._lines()), 100))
         self.declared = re.fullmatch(r'"?sep=([^"\r\n])"?[,;\s]*', head[0], re.I) if head else None
@@ -42,7 +43,7 @@ class Delimited:
             raise TableError(cause, row=count + 1) from None
 
     def _lines(self) -> Iterator[str]:
-        with self.path.open(encoding=self.encoding, newline="") as file:
+        with TextIOWrapper(self.opened(), encoding=self.encoding, newline="") as file:
             lines = iter(lambda: file.readline(limits.LONGEST_LINE), "")
             try:
                 for line in chain([next(lines, "").lstrip("\ufeff")], lines):
@@ -55,9 +56,9 @@ class Delimited:
                 raise TableError(NOT_TEXT) from None
 
 
-def _telling_bytes(path: Path) -> bytes:
+def _telling_bytes(opened: Callable[[], IO[bytes]]) -> bytes:
     """The first stretch that is not plain ASCII, however far down it is, ending on a whole character."""
-    with path.open("rb") as file:
+    with opened() as file:
         blocks = iter(lambda: file.read(BLOCK), b"")
         sample = next((block for block in blocks if not block.isascii()), b"\n") + next(blocks, b"")
         whole = next(blocks, None) and re.match(rb"(?s)(?:..)*[\0-\x7f]{2}", sample)

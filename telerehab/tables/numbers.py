@@ -56,6 +56,10 @@ def is_number(text: str) -> bool:
     return any(spelling.fullmatch(text) for spelling in SPELLINGS.values())
 
 
+def meanings(text: str) -> set[float]:
+    return set(_readings(text).values())
+
+
 def usual_mark(cells: Iterable[str], separator: str | None) -> str | None:
     """A file's decimal mark, for columns that do not show their own. A workbook has no separator."""
     readings = [_readings(cell) for cell in cells if not isinstance(cell, StoredNumber)]

@@ -1,21 +1,25 @@
 """Finding the table in a file, and streaming its rows."""
 
+import os
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from difflib import get_close_matches
+from functools import partial
 from itertools import filterfalse, islice
 from pathlib import Path
 from statistics import median_low
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from telerehab.tables import limits
 from telerehab.tables.cells import key
+from telerehab.tables.dates import is_date
 from telerehab.tables.delimited import Delimited
 from telerehab.tables.errors import TableError, quoted
 from telerehab.tables.numbers import is_number, usual_mark
 from telerehab.tables.workbook import Workbook
 
 HEAD = 100  # the rows that tell where the header is, and how numbers are written
+SECTIONED_ROWS = 10_000  # that are searched for sections' titles
 
 
 class Row(NamedTuple):
@@ -29,8 +33,11 @@ class Table:
     Opening and looping raise TableError.
     """
 
-    def __init__(self, path: Path) -> None:
-        self._source = _source(path)
+    def __init__(self, file: Path | IO[bytes], section: str | None = None) -> None:
+        """`section` is the title of the table to read, if the file holds several, as Fitbit's do."""
+        self._source, self._span = _source(file), range(limits.MOST_ROWS + 1)
+        if section:
+            self._span = self._span_of(section)
         with closing(self._filled_rows()) as rows:
             head = list(islice(rows, HEAD))
         self._header = _header(head)
@@ -71,6 +78,18 @@ class Table:
             hint = f"The columns begin: {', '.join(map(quoted, self.columns[:12]))}."
         raise TableError(f"There is no column {quoted(name)}. {hint}")
 
+    def _span_of(self, section: str) -> range:
+        """From the section's title to the next."""
+        with closing(self._filled_rows()) as rows:
+            titles = [
+                (row.number, key(row.cells[0]))
+                for row in islice(rows, SECTIONED_ROWS)
+                if not any(row.cells[1:]) and not is_date(row.cells[0])
+            ]
+        start = next((number for number, title in titles if title == key(section)), 0)
+        ends = (number for number, _ in titles if number > start)
+        return range(start + 1, next(ends, self._span.stop)) if start else self._span
+
     def _filled_rows(self) -> Generator[Row, None, None]:
         try:
             for number, cells in enumerate(self._source.records(), 1):
@@ -78,26 +97,32 @@ class Table:
                     raise TableError(f"The file has more than the limit of {limits.MOST_ROWS:,} rows.")
                 if len(cells) > limits.MOST_COLUMNS and any(cells[limits.MOST_COLUMNS :]):
                     raise TableError(f"The file has more than the limit of {limits.MOST_COLUMNS:,} columns.")
-                if any(cells):
+                if any(cells) and number in self._span:
                     yield Row(number, cells)
         except OSError as error:
             raise _unreadable(error) from None
 
 
-def _source(path: Path) -> Delimited | Workbook:
+def _source(file: Path | IO[bytes]) -> Delimited | Workbook:
     """Told by its content, since files are often misnamed."""
     try:
-        if path.exists() and not path.is_file():
+        if isinstance(file, Path) and file.exists() and not file.is_file():
             raise TableError("This is a folder or a stream, not a file.")
-        if path.stat().st_size > limits.MOST_BYTES:
+        with _opened(file) as content:
+            signature, size = content.read(4), os.fstat(content.fileno()).st_size
+        if size > limits.MOST_BYTES:
             raise TableError(f"The file is over the limit of {limits.MOST_BYTES // limits.MEGABYTE:,} MB.")
-        with path.open("rb") as file:
-            signature = file.read(4)
         if signature == b"\xd0\xcf\x11\xe0":
             raise TableError("The workbook is an old xls, or has a password. Save it as plain xlsx or CSV.")
-        return Workbook(path) if signature == b"PK\x03\x04" else Delimited(path)
+        return (Workbook if signature == b"PK\x03\x04" else Delimited)(partial(_opened, file))
     except OSError as error:
         raise _unreadable(error) from None
+
+
+def _opened(file: Path | IO[bytes]) -> IO[bytes]:
+    content = file.open("rb") if isinstance(file, Path) else os.fdopen(os.dup(file.fileno()), "rb")
+    content.seek(0)
+    return content
 
 
 def _unreadable(error: OSError) -> TableError:

@@ -1,11 +1,10 @@
 """The records of an xlsx workbook's first visible sheet that holds any."""
 
 import warnings
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from datetime import date, datetime, time
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
@@ -21,8 +20,8 @@ warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 class Workbook:
     separator = None
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, opened: Callable[[], IO[bytes]]) -> None:
+        self.opened = opened
 
     def records(self) -> Generator[list[str], None, None]:
         """Empty ones too, so that they can be counted."""
@@ -34,12 +33,12 @@ class Workbook:
             raise TableError("The file is damaged, or is not an xlsx workbook.") from error
 
     def _records(self) -> Generator[list[str], None, None]:
-        with ZipFile(self.path) as archive:
+        with self.opened() as file, ZipFile(file) as archive:
             if sum(part.file_size for part in archive.infolist()) > limits.MOST_UNPACKED_BYTES:
                 most = limits.MOST_UNPACKED_BYTES // limits.MEGABYTE
                 raise TableError(f"The workbook unpacks to more than the limit of {most} MB. Save it as CSV.")
         with (
-            self.path.open("rb") as file,
+            self.opened() as file,
             closing(load_workbook(file, read_only=True, data_only=True)) as book,
         ):
             sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]

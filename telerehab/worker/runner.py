@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from telerehab.exchange import jobs as exchange
 from telerehab.outbox import leases
 from telerehab.outbox.leases import Lease, Superseded
 from telerehab.outbox.models import Kind, Queue
@@ -18,6 +19,8 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     Kind.RECLUSTER: therapy.recluster,
     Kind.RECALIBRATE: therapy.recalibrate,
     Kind.EVALUATE: therapy.evaluate,
+    Kind.IMPORT: exchange.take_import,
+    Kind.TIDY: exchange.tidy,
     Kind.RETRAIN: outcomes.retrain,
     Kind.PREDICT: outcomes.predict,
     Kind.REFRESH_PREDICTIONS: outcomes.refresh_predictions,

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from uuid import UUID
 
 import pytest
 from django.db import transaction
@@ -27,7 +28,7 @@ def case(clock, bingo_ward):
 
 
 def owe_replan(case):
-    actions.request(Kind.REPLAN, case.ward.clinic.id, case.id)
+    actions.request(Kind.REPLAN, case.ward.clinic.id, UUID(case.id))
 
 
 def test_a_rolled_back_action_owes_nothing(case):
@@ -78,7 +79,7 @@ def test_an_edit_made_while_a_worker_plans_is_not_overwritten(case, monkeypatch)
 
 def test_urgent_work_goes_before_background_work(clock, case):
     other = case.ward.treat()
-    actions.request_in_background(Kind.REPLAN, case.ward.clinic.id, [case.id])
+    actions.request_in_background(Kind.REPLAN, case.ward.clinic.id, [UUID(case.id)])
     assert case.device.get("me/sessions/next")["up_to_date"]
     clock.shift(1)
     owe_replan(other)

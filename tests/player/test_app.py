@@ -7,7 +7,7 @@ from tests.driver import BINGO
 from tests.live.browser import violations
 from tests.live.waiting import wait_for
 
-pytestmark = [pytest.mark.live, pytest.mark.app]
+pytestmark = [pytest.mark.live, pytest.mark.once]
 
 SLUGS = {"Bingo": "bingo"}
 
@@ -130,3 +130,35 @@ def test_an_unknown_task_and_a_refused_result_are_reported(server, bingo_clinic,
     assert sorted(found) == [("refused", "bingo"), ("unplayable", "chess")]
     assert "chess" not in [each["task"] for each in case.results()]
     assert page.evaluate("Object.keys(localStorage).filter((key) => key.includes('/refused/')).length") == 1
+
+
+def test_a_rest_in_practice_costs_nothing_and_a_pause_stops_the_session(bingo_clinic, device):
+    case = bingo_clinic.admit().start(session_minutes=6)
+    page = device(case)
+    press(page, "Start today")
+    press(page, "Practise")
+    press(page, "Pause")
+    press(page, "Stop for now")
+    begin_run(page)
+    bingo_clinic.post(f"{case.treatment}/pause")
+    page.evaluate("play('bingo', 'perfect')")
+    wait_for(lambda: page.evaluate("JSON.stringify(localStorage).includes('paused')"), "the new plan")
+    press(page, "Start")
+    expect(page.get_by_role("heading")).to_have_text("You are on a break")
+    assert [each["abandoned"] for each in case.results()] == [False]
+
+
+def test_the_last_relaunch_outlives_a_reload_and_a_spent_link_still_opens(bingo_clinic, device):
+    case = bingo_clinic.admit().start(session_minutes=10, difficulty_policy="manual")
+    bingo_clinic.post(f"sessions/{case.sessions()[0]['id']}/items", {"task": "bingo"})
+    case.settle()
+    page = device(case)
+    begin_run(page)
+    page.evaluate("play('bingo', 'perfect')")
+    wait_for(lambda: page.title() and case.results(), "the upload")
+    code = page.evaluate("JSON.parse(localStorage.code)")
+    page.goto("about:blank")
+    page.goto(f"/play/#{code}")
+    page.evaluate("slugs => playSession(slugs, 'perfect')", SLUGS)
+    wait_for(lambda: page.title() and len(case.results()) == 2, "the relaunch")
+    assert [each["attempt"] for each in case.results()] == [1, 2]

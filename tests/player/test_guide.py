@@ -26,7 +26,7 @@ def test_the_example_client_pairs_fetches_posts_and_retries(server, live_ward, t
 
 
 @pytest.mark.live
-@pytest.mark.app
+@pytest.mark.once
 def test_the_example_task_can_be_played(server, device):
     page = device()
     page.context.route(

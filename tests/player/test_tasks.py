@@ -28,7 +28,7 @@ def test_there_are_two_tasks_for_each_subfunction_with_room_to_adapt():
 
 
 @pytest.mark.live
-@pytest.mark.app
+@pytest.mark.once
 @pytest.mark.parametrize("manner", ["perfect", "idle", "one-answer"])
 @pytest.mark.parametrize("level", [0, -1], ids=["easiest", "hardest"])
 def test_the_stored_counts_are_what_was_played(live_ward, device, level, manner):
@@ -67,7 +67,7 @@ def test_the_stored_counts_are_what_was_played(live_ward, device, level, manner)
 
 
 @pytest.mark.live
-@pytest.mark.app
+@pytest.mark.once
 def test_a_trial_run_of_every_task_is_accessible_fits_a_phone_and_records_nothing(device):
     page, problems = device(), []
     for slug in STARTER:

@@ -10,7 +10,7 @@ from telerehab.tables import limits
 from telerehab.tables.errors import TableError
 from telerehab.tables.numbers import Numbers
 from telerehab.tables.reading import Table
-from telerehab.tables.writing import csv_lines
+from telerehab.tables.writing import csv_text
 
 CLEAN = "reference,name,age\n000417,Ibáñez,61\n417,Roe,70\n100000,Doe,\n"
 ROWS = [["000417", "Ibáñez", "61"], ["417", "Roe", "70"], ["100000", "Doe", ""]]
@@ -139,10 +139,10 @@ def test_rows_are_streamed(table):
 
 
 def test_a_note_stays_text_and_a_score_a_number():
-    assert list(csv_lines([["=1+1", -1.5, "-1.5", "-1+1", "@x", None]])) == ["'=1+1,-1.5,-1.5,'-1+1,'@x,\r\n"]
+    assert list(csv_text([["=1+1", -1.5, "-1.5", "-1+1", "@x", None]])) == ["'=1+1,-1.5,-1.5,'-1+1,'@x,\r\n"]
 
 
 @given(st.lists(st.text("=+-@'\",;\n 1añ").map(str.strip), min_size=1, max_size=5))
 def test_what_is_written_reads_back_the_same(table, notes):
     rows = [[str(number), note] for number, note in enumerate(notes)]
-    assert cells(table("".join(csv_lines([["id", "note"], *rows])))) == rows
+    assert cells(table("".join(csv_text([["id", "note"], *rows])))) == rows

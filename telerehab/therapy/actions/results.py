@@ -1,9 +1,7 @@
 """Taking results in. Nothing that was really played is refused, and nothing is counted twice."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from enum import StrEnum
 from functools import cached_property
 from uuid import UUID
 
@@ -11,66 +9,41 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from planner.ranges import score_and_range
 from planner.tasks import NoSuchConfiguration
-from telerehab.catalog.models import TaskVersion, definition
+from telerehab import sql
+from telerehab.catalog.models import definition, version_ids
 from telerehab.clinics import audit
 from telerehab.clinics.models import Actor
 from telerehab.clinics.rules import save_valid
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.models import Kind
-from telerehab.patients.actions import lock
 from telerehab.patients.models import Patient
 from telerehab.therapy.actions.locking import changing_plan
 from telerehab.therapy.models import Item, Result, Void
+from telerehab.therapy.runs import History, Played, Receipt, Status
 
 CLOCK_SLACK = timedelta(days=1)
 HISTORY_SPAN = datetime(1900, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 FACTS = ("correct", "incorrect", "omitted", "abandoned", "attempt", "started_at", "finished_at")
 
-
-@dataclass(frozen=True, kw_only=True)
-class Run:
-    """One run as its sender tells it. A device names the `item`; history names the `task`."""
-
-    id: UUID
-    item: UUID | None = None
-    task: str | None = None
-    task_version: int | None = None
-    parameters: Mapping[str, object]
-    correct: int
-    incorrect: int
-    omitted: int
-    abandoned: bool = False
-    attempt: int = 1
-    started_at: datetime
-    finished_at: datetime
-
-
-class Status(StrEnum):
-    STORED = "stored"
-    DUPLICATE = "duplicate"
-    CONFLICT = "conflict"
-    INVALID = "invalid"
-
-
-@dataclass(frozen=True)
-class Receipt:
-    status: Status
-    result: Result | None = None  # the one that stands
-    errors: Mapping[str, list[str]] = field(default_factory=dict)
+Sent = Played | History
 
 
 @transaction.atomic
-def record_results(*, actor: Actor, patient: Patient, runs: Sequence[Run]) -> list[Receipt]:
+def record_results(*, actor: Actor, patient_id: UUID, runs: Sequence[Sent]) -> list[Receipt]:
     """A receipt for each run, in order. One that is refused leaves the others unaffected."""
-    intake = _Intake(lock(patient.id), runs)
+    if (locked := sql.lock_patient(patient_id)) is None:
+        raise Patient.DoesNotExist
+    patient = Patient(id=patient_id, clinic_id=locked[0], time_zone=locked[1])
+    intake = _Intake(patient, runs)
     receipts = [intake.take(run) for run in runs]
-    if new := [each.result for each in receipts if each.result and each.status == Status.STORED]:
-        Result.unscoped.bulk_create(new)
-        intake.retire_replacements(new)
-        audit.record(actor, "results.recorded", patient, count=len(new))
+    if intake.new:
+        sql.add_results(intake.new)
+        intake.retire_replacements()
+        audit.record(actor, "results.recorded", patient, count=len(intake.new))
         outbox.request(Kind.REPLAN, patient.clinic_id, patient.id)
-        if any(result.item_id is None for result in new):  # history changes what the clinic knows of tasks
+        if any(each.item_id is None for each in intake.new):  # history changes what the clinic knows of tasks
             outbox.request(Kind.RECLUSTER, patient.clinic_id)
     return receipts
 
@@ -87,88 +60,111 @@ def void_result(*, actor: Actor, result: Result, reason: str = "") -> None:
 
 
 class _Intake:
-    def __init__(self, patient: Patient, runs: Sequence[Run]) -> None:
+    def __init__(self, patient: Patient, runs: Sequence[Sent]) -> None:
         self.patient, self.now = patient, timezone.now()
-        self.known = {each.uid: each for each in patient.results.filter(uid__in=[run.id for run in runs])}
-        items = Item.unscoped.filter(id__in=[run.item for run in runs], session__treatment__patient=patient)
-        columns = "id", "task_version", "session", "retired_at", "session__treatment__starts_on"
-        self.items = {row.id: row for row in items.values_list(*columns, named=True)}
+        self.new: list[sql.NewResult] = []
+        self._shared = patient.clinic_id.hex, patient.id.hex, sql.moment(self.now)
+        self._items = sql.planned_items(patient.id, {run.item for run in runs if isinstance(run, Played)})
+        self._earliest = {
+            day: patient.span_of(day - CLOCK_SLACK)[0]
+            for day in {each.starts_on for each in self._items.values()}
+        }
+        self._known: dict[UUID, _Standing] = {}
+        if stored := sql.stored_results(patient.id, [run.id.hex for run in runs]):
+            for result in Result.unscoped.filter(id__in=stored):
+                self._known[result.uid] = result, result.item_id, result.task_version_id, result.configuration
 
-    def take(self, run: Run) -> Receipt:
-        if first := self.known.get(run.id):
-            if _tells_the_same(run, first):
-                return Receipt(Status.DUPLICATE, first)
-            return Receipt(Status.CONFLICT, first, {"id": ["This id came before with other content."]})
+    def take(self, run: Sent) -> Receipt:
+        if standing := self._known.get(run.id):
+            if _tells_the_same(run, standing):
+                return _receipt(Status.DUPLICATE, standing[0])
+            return _receipt(Status.CONFLICT, standing[0], id=["This id came before with other content."])
         try:
-            self.known[run.id] = self._result(run)
+            self._add(run)
         except ValidationError as error:
             return Receipt(Status.INVALID, errors=error.message_dict)
-        return Receipt(Status.STORED, self.known[run.id])
+        except NoSuchConfiguration as error:
+            return Receipt(Status.INVALID, errors={"parameters": [str(error)]})
+        except OverflowError:
+            return Receipt(Status.INVALID, errors={"started_at": ["A time is beyond the calendar."]})
+        return _receipt(Status.STORED, run)
 
-    def retire_replacements(self, results: Sequence[Result]) -> None:
+    def retire_replacements(self) -> None:
         """An offline device plays a session as it was, so what has replaced a part since is not owed."""
-        for item in {self.items[result.item_id] for result in results if result.item_id}:
-            if item.retired_at:
+        for item_id, item in self._items.items():
+            if item.retired_at and any(each.item_id == item_id.hex for each in self.new):
                 later = Item.unscoped.filter(session=item.session, created_at__gte=item.retired_at)
                 later.filter(retired_at=None, results=None).update(retired_at=self.now)
 
-    def _result(self, run: Run) -> Result:
-        version_id, earliest = self._played(run.item) if run.item else self._history(run)
-        try:
-            configuration = definition(version_id).configuration_of(run.parameters)
-        except NoSuchConfiguration as error:
-            raise ValidationError({"parameters": str(error)}) from None
-        believed = earliest <= run.started_at <= run.finished_at <= self.now + CLOCK_SLACK
-        return Result(
-            clinic_id=self.patient.clinic_id,
-            patient=self.patient,
-            uid=run.id,
-            item_id=run.item,
-            task_version_id=version_id,
-            configuration=configuration,
-            played_at=run.started_at if believed or not run.item else self.now,
-            clock_suspect=not believed,
-            **{name: getattr(run, name) for name in FACTS},
+    def _add(self, run: Sent) -> None:
+        in_order = run.started_at <= run.finished_at <= self.now + CLOCK_SLACK
+        if isinstance(run, Played):
+            if (item := self._items.get(run.item)) is None:
+                raise ValidationError({"item": "This patient has no such item."})
+            item_id, version_id = run.item, item.task_version
+            believed = in_order and self._earliest[item.starts_on] <= run.started_at
+            played_at = run.started_at if believed else self.now
+        else:
+            item_id, version_id, played_at = None, self._version_of(run), run.played_at or run.started_at
+            believed = in_order and played_at == run.started_at
+        configuration, started = (
+            definition(version_id).configuration_of(run.parameters),
+            sql.moment(run.started_at),
         )
+        self.new.append(
+            sql.NewResult(
+                *self._shared,
+                uid=run.id.hex,
+                item_id=item_id.hex if item_id else None,
+                task_version_id=version_id.hex,
+                configuration=configuration,
+                correct=run.correct,
+                incorrect=run.incorrect,
+                omitted=run.omitted,
+                abandoned=run.abandoned,
+                attempt=run.attempt,
+                started_at=started,
+                finished_at=sql.moment(run.finished_at),
+                played_at=started if believed else sql.moment(played_at),
+                clock_suspect=not believed,
+            )
+        )
+        self._known[run.id] = run, item_id, version_id, configuration
 
-    def _played(self, item_id: UUID) -> tuple[UUID, datetime]:
-        """The task version, and the earliest time that is believed."""
-        if item_id not in self.items:
-            raise ValidationError({"item": "This patient has no such item."})
-        item = self.items[item_id]
-        return item.task_version, self.patient.span_of(item.session__treatment__starts_on - CLOCK_SLACK)[0]
-
-    def _history(self, run: Run) -> tuple[UUID, datetime]:
+    def _version_of(self, run: History) -> UUID:
         earliest, latest = HISTORY_SPAN
-        if not earliest <= run.started_at <= latest:
-            raise ValidationError({"started_at": f"The year must be from {earliest.year} to {latest.year}."})
-        if (run.task, None) not in self._versions:
-            raise ValidationError({"task": "The clinic has no such task."})
-        if (run.task, run.task_version) not in self._versions:
+        if not earliest <= (run.played_at or run.started_at) <= latest:
+            field = "played_at" if run.played_at else "started_at"
+            raise ValidationError({field: f"The year must be from {earliest.year} to {latest.year}."})
+        if version_id := self._versions.get((run.task, run.task_version)):
+            return version_id
+        if (run.task, None) in self._versions:
             raise ValidationError({"task_version": "The task has no such version."})
-        return self._versions[run.task, run.task_version], earliest
+        raise ValidationError({"task": "The clinic has no such task."})
 
     @cached_property
-    def _versions(self) -> dict[tuple[str | None, int | None], UUID]:
-        """By slug and number. Without a number, the latest."""
-        rows = (
-            TaskVersion.of(self.patient.clinic_id)
-            .order_by("number")
-            .values_list("task__slug", "number", "id")
-        )
-        return {(slug, key): version_id for slug, number, version_id in rows for key in (number, None)}
+    def _versions(self) -> dict[tuple[str, int | None], UUID]:
+        return version_ids(self.patient.clinic_id)
 
 
-def _tells_the_same(run: Run, result: Result) -> bool:
-    task = result.task
-    if (
-        run.item != result.item_id
-        or run.task not in (None, task.slug)
-        or run.task_version not in (None, task.version)
-    ):
-        return False
+_Standing = tuple[Result | Sent, UUID | None, UUID, int]  # with its item, task version and configuration
+
+
+def _receipt(status: Status, run: Result | Sent, **errors: list[str]) -> Receipt:
+    total = 0 if run.abandoned else run.correct + run.incorrect + run.omitted
+    score, band = score_and_range(run.correct, total)
+    return Receipt(status, score, band, errors)
+
+
+def _tells_the_same(run: Sent, standing: _Standing) -> bool:
+    first, item_id, version_id, configuration = standing
+    task = definition(version_id)
+    if isinstance(run, Played):
+        same_task = run.item == item_id
+    else:  # such as an export of what a device sent
+        same_task = run.task == task.slug and run.task_version in (None, task.version)
     try:
-        same_parameters = task.configuration_of(run.parameters) == result.configuration
+        same_setting = same_task and task.configuration_of(run.parameters) == configuration
     except NoSuchConfiguration:
         return False
-    return same_parameters and all(getattr(run, name) == getattr(result, name) for name in FACTS)
+    return same_setting and all(getattr(run, name) == getattr(first, name) for name in FACTS)

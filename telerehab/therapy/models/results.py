@@ -3,7 +3,7 @@ from uuid import UUID
 
 from django.db import models
 
-from planner.ranges import Range, range_of
+from planner.ranges import Range, score_and_range
 from telerehab.catalog.models import OfTask
 from telerehab.clinics.models import Fact, Record
 from telerehab.patients.models import Patient
@@ -39,16 +39,12 @@ class Result(Fact, OfTask):
         return self.correct + self.incorrect + self.omitted
 
     @property
-    def is_scored(self) -> bool:
-        return self.total > 0 and not self.abandoned
-
-    @property
     def score(self) -> float | None:
-        return round(100 * self.correct / self.total, 2) if self.is_scored else None
+        return score_and_range(self.correct, 0 if self.abandoned else self.total)[0]
 
     @property
     def range(self) -> Range | None:
-        return range_of(self.correct, self.total) if self.is_scored else None
+        return score_and_range(self.correct, 0 if self.abandoned else self.total)[1]
 
     @property
     def voided(self) -> bool:

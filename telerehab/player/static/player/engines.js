@@ -106,7 +106,11 @@ const missedOrWrong = (given) => (given === null ? "omitted" : "incorrect");
 /** @type {(stage: Stage, view: View, outcome: keyof Counts, advice: string) => Promise<keyof Counts>} */
 async function conclude(stage, view, outcome, advice) {
   const right = outcome === "correct";
-  await stage.show(view, stage.practice && !right ? 3 : right ? 0.7 : 1.3, right ? gettext("✓ Yes") : advice);
+  await stage
+    .show(view, stage.practice && !right ? 3 : right ? 0.7 : 1.3, right ? gettext("✓ Yes") : advice)
+    .catch((left) => {
+      throw Object.assign(left, { outcome });
+    });
   if (outcome === "omitted") stage.missed();
   return outcome;
 }

@@ -2,33 +2,44 @@
 import { askForCode, tell } from "./screens.js";
 import { pair, sync, today } from "./server.js";
 import { agendaOf, playSession, shelveRun } from "./session.js";
-import { Account } from "./store.js";
+import { Account, read } from "./store.js";
 
 const SYNC_MS = 60_000;
 const SOON_MS = 2000;
 
 export async function runApp() {
-  const code = decodeURIComponent(location.hash.slice(1));
-  history.replaceState(null, "", location.pathname);
   Account.all().forEach(shelveRun);
-  let [typed, problem] = [code, code && (await pair(code))];
+  let typed = decodeURIComponent(location.hash.slice(1));
+  let problem = typed && typed !== read("code") ? await connect(typed) : "";
+  // Whoever scanned a code that failed must not play on unawares as this device's last patient.
+  while (problem && Account.current()?.read("token")) {
+    const lines = [problem, gettext("This device is still connected as it was before.")];
+    const givesUp = await tell(
+      gettext("The new code was not used"),
+      lines,
+      gettext("Try again"),
+      gettext("Forget the new code"),
+    );
+    problem = givesUp ? "" : await connect(typed);
+  }
+  history.replaceState(null, "", location.pathname);
   for (;;) {
     const account = Account.current();
     if (account?.read("token")) {
-      // Whoever scanned a code that failed must not play on unawares as this device's last patient.
-      if (problem)
-        await tell(
-          gettext("The new code was not used"),
-          [problem, gettext("This device stays connected as it was.")],
-          gettext("OK"),
-        );
       [typed, problem] = ["", ""];
+      shelveRun(account); // it may have been unpaired when the page opened
       await home(account);
     } else {
       typed = await askForCode(problem, typed);
-      problem = await pair(typed);
+      problem = await connect(typed);
     }
   }
+}
+
+/** @param {string} code */
+function connect(code) {
+  tell(gettext("Connecting"), [gettext("This can take a moment.")]);
+  return pair(code);
 }
 
 /** Keeps the page true to the plan until the patient starts, or the device is unpaired. @param {Account} account */
@@ -65,7 +76,7 @@ function pageFor(account) {
     account.list("results").length
       ? gettext("Your results are saved here, and will be sent when there is a connection.")
       : "",
-    account.list("refused").length
+    account.read("refusedOn") === today()
       ? gettext("The clinic could not take a result. It is kept, and your therapist will be told.")
       : "",
   ];
@@ -77,7 +88,7 @@ function pageFor(account) {
     return page(gettext("All done for today"), gettext("Well done. There is nothing more to do today."));
   if (plan.state === "paused")
     return page(gettext("You are on a break"), gettext("Your therapist will tell you when to start again."));
-  if (plan.state && plan.state !== "active")
+  if (plan.state === "discharged" || (plan.state === "completed" && !session))
     return page(gettext("Your programme is over"), gettext("Thank you for your work."));
   if (!session)
     return page(
@@ -97,7 +108,9 @@ function pageFor(account) {
   });
   const line =
     session.scheduled_on > today()
-      ? gettext("Your next session is planned for %(day)s. You may do it today instead.")
+      ? gettext(
+          "Your next session is planned for %(day)s. You may do it today instead. It takes up to about %(minutes)s minutes.",
+        )
       : gettext("Today's session takes up to about %(minutes)s minutes. You can pause at any time.");
   return page(
     gettext("Hello"),

@@ -14,11 +14,15 @@ export function listenForKeys(board, pause, signal) {
     const key = event.key.toLowerCase();
     const buttons = [...board.querySelectorAll("button")];
     const keys = buttons.map((button) => button.dataset.key?.toLowerCase() ?? "");
-    typed = event.timeStamp - typedAt < TYPING_MS && typed.length === 1 ? typed + key : key;
+    const begun = (/** @type {string} */ start) => keys.filter((each) => each.startsWith(start)).length;
+    typed = event.timeStamp - typedAt < TYPING_MS && begun(typed + key) ? typed + key : key;
     typedAt = event.timeStamp;
-    const place = keys.some(Boolean) ? Math.max(keys.indexOf(typed), keys.indexOf(key)) : Number(key) - 1;
+    const byPlace = !keys.some((each) => /\d/.test(each)) && /^\d$/.test(key);
+    const place = byPlace ? Number(key) - 1 : keys.indexOf(typed);
 
-    if (buttons[place]) {
+    if (buttons[place] && begun(typed) > 1)
+      buttons[place].focus(); // F may yet become Fri
+    else if (buttons[place]) {
       typed = "";
       if (!event.repeat) buttons[place].click();
     } else if (key === "escape") pause();

@@ -14,6 +14,8 @@ export class Run {
   #finished = false;
   /** Of play, with the practice. */
   seconds = 0;
+  /** It was put off during the practice, so there is nothing to record. */
+  postponed = false;
 
   /**
    * @param {Task & {name: string}} task
@@ -38,7 +40,7 @@ export class Run {
       if (practise) await this.#practise();
       this.#startedAt = new Date();
       save();
-      const stage = new Stage(this.task.name);
+      const stage = new Stage(this.task.name, this.task.instructions);
       let trials = 0;
       await this.#take(stage, (outcome) => {
         this.#counts[outcome] += 1;
@@ -53,13 +55,14 @@ export class Run {
       });
     } catch (error) {
       if (!(error instanceof Left)) throw error;
+      this.postponed = error.rests;
     }
   }
 
   async #practise() {
     const { name, instructions, practice = PRACTICE_TRIALS } = this.task;
     do {
-      const stage = new Stage(interpolate(gettext("%(name)s: practice"), { name }, true), true);
+      const stage = new Stage(interpolate(gettext("%(name)s: practice"), { name }, true), instructions, true);
       let trials = 0;
       await this.#take(stage, () => {
         stage.progress = ++trials / practice;
@@ -79,6 +82,10 @@ export class Run {
         this.seconds = before + stage.seconds;
         if (outcome && isLast(outcome)) return;
       }
+    } catch (error) {
+      this.seconds = before + stage.seconds;
+      if (error instanceof Left && error.outcome) isLast(error.outcome);
+      throw error;
     } finally {
       stage.close();
     }

@@ -3,6 +3,9 @@ import { element } from "./figures.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
+// A key that is held would press the next screen's button too.
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+
 /** @param {HTMLElement} screen */
 export function present(screen) {
   main.replaceChildren(screen);

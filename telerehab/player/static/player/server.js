@@ -27,6 +27,7 @@ export async function pair(code) {
   if (!paired) return gettext("There is no connection. Try again in a moment.");
   new Account(paired.patient).write("token", paired.token);
   write("patient", paired.patient);
+  write("code", code); // now spent, but the patient may open its link again
   forget("attempt");
   navigator.storage?.persist();
   return "";
@@ -54,7 +55,9 @@ async function syncOne(account) {
     const token = account.read("token");
     const reply = await call(path, token, body);
     if (reply.status === 401 && token === account.read("token")) account.forget("token");
-    if (reply.status === 410) account.forget(""); // the clinic has erased this patient
+    // A proxy's 410 must not wipe what waits, so the body has to be the server's own too.
+    const isOurs = reply.headers.get("Content-Type") === "application/problem+json";
+    if (reply.status === 410 && isOurs) account.forget(""); // the clinic has erased this patient
     if (!reply.ok && !settled.includes(reply.status)) throw new Error(`${reply.status}`);
     return reply;
   }
@@ -65,6 +68,7 @@ async function syncOne(account) {
       const { status, errors } = results[place];
       if (status !== "stored" && status !== "duplicate") {
         account.write(`refused/${result.id}`, result);
+        account.write("refusedOn", today());
         report(account, result.id, {
           kind: "refused",
           item: result.item,

@@ -6,23 +6,27 @@ import { report, sync, today } from "./server.js";
 
 /** @typedef {import("./store.js").Account} Account */
 /** @typedef {{item: Item, setting: Setting, attempt: number}} Turn */
-/** @typedef {{id: string, seconds: number, done: string[], relaunch: Turn | null, finishedOn?: string}} Progress */
+/** @typedef {{id: string, seconds: number, done: string[], relaunch: Turn | null, session: Session, playedOn?: string, finishedOn?: string}} Progress */
 
 const [LOW, HIGH] = [65, 85];
+const SHORTEST_MINUTES = 1; // with less left, no run begins
 
 /** What there is to play today, by the latest plan and what was played since. @param {Account} account */
 export function agendaOf(account) {
   /** @type {(Plan & {day: string}) | null} */
   const plan = account.read("plan");
   /** @type {Progress[]} */
-  const finished = account.list("progress").filter((progress) => progress.finishedOn);
+  const known = account.list("progress");
+  const finished = known.filter((progress) => progress.finishedOn);
+  // To the server a session is over once each task has a result, though a relaunch may be owed.
+  const owed = known.find((each) => each.relaunch && each.playedOn === today())?.session;
   const here = (plan?.sessions_per_day ?? 1) - finished.filter((each) => each.finishedOn === today()).length;
   const anywhere = plan?.day === today() ? plan.sessions_left_today : here;
-  const session = plan?.sessions.find(({ id }) => !finished.some((each) => each.id === id));
+  const session = owed ?? plan?.sessions.find(({ id }) => !finished.some((each) => each.id === id));
   return {
     plan,
     session,
-    doneForToday: Boolean(plan?.state) && Math.min(here, anywhere) <= 0,
+    doneForToday: !owed && Boolean(plan?.state) && Math.min(here, anywhere) <= 0,
     begun: Boolean(session && account.read(`progress/${session.id}`)),
   };
 }
@@ -38,16 +42,13 @@ export function shelveRun(account) {
 export async function playSession(account, session) {
   const key = `progress/${session.id}`;
   /** @type {Progress} */
-  const progress = account.read(key) ?? { id: session.id, seconds: 0, done: [], relaunch: null };
+  const progress = account.read(key) ?? { id: session.id, seconds: 0, done: [], relaunch: null, session };
   const playable = (/** @type {Item} */ item) => canPlay(item.task, item.parameters);
-  let { items } = session;
   let praise = "";
 
   for (;;) {
-    // A therapist may have changed the session meanwhile.
-    items =
-      /** @type {Plan} */ (account.read("plan"))?.sessions.find(({ id }) => id === session.id)?.items ??
-      items;
+    const items = itemsOf(account, progress);
+    if (!items) return;
     const left = items.filter((item) => !item.played && !progress.done.includes(item.id));
     for (const item of left.filter((each) => !playable(each))) {
       report(account, item.id, {
@@ -56,7 +57,7 @@ export async function playSession(account, session) {
         detail: JSON.stringify(item.parameters),
       });
     }
-    if (!items.some(playable)) {
+    if (items.length && !items.some(playable)) {
       sync();
       await tell(
         gettext("Nothing to play"),
@@ -67,14 +68,14 @@ export async function playSession(account, session) {
     }
     const item = left.find(playable);
     const turn = progress.relaunch ?? (item && { item, setting: item.parameters, attempt: 1 });
-    if (!turn || progress.seconds >= 60 * session.minutes) break;
+    const minutes = session.minutes - progress.seconds / 60;
+    if (!turn || minutes < SHORTEST_MINUTES) break;
 
     const task = await load(turn.item.task);
-    const minutes = Math.max(1, Math.round(session.minutes - progress.seconds / 60));
     const lines = [
       praise,
       ...task.instructions,
-      interpolate(gettext("Minutes left today: at most about %(minutes)s."), { minutes }, true),
+      interpolate(gettext("Minutes left today: about %(minutes)s."), { minutes: Math.round(minutes) }, true),
     ];
     if (
       await tell(
@@ -85,12 +86,23 @@ export async function playSession(account, session) {
       )
     )
       return;
-    praise = await playTurn(account, new Run(task, turn.setting, turn.item.minutes), turn, progress);
+    if (!itemsOf(account, progress)) return;
+    const run = new Run(task, turn.setting, Math.min(turn.item.minutes, minutes));
+    praise = await playTurn(account, run, turn, progress);
+    if (run.postponed) return;
     sync();
   }
-  account.write(key, { id: session.id, finishedOn: today() });
+  account.write(key, { id: session.id, finishedOn: progress.playedOn ?? today() });
   account.write(`closing/${session.id}`, session.id);
   sync();
+}
+
+/** As the latest plan has them. Null if the session is withdrawn. @type {(account: Account, progress: Progress) => Item[] | null} */
+function itemsOf(account, { id, done }) {
+  /** @type {Plan | null} */
+  const plan = account.read("plan");
+  if (!plan || plan.state === "paused" || plan.state === "discharged") return null;
+  return plan.sessions.find((each) => each.id === id)?.items ?? (done.length ? [] : null);
 }
 
 /** Resolves with what to say of it. @type {(account: Account, run: Run, turn: Turn, progress: Progress) => Promise<string>} */
@@ -102,10 +114,12 @@ async function playTurn(account, run, { item, setting, attempt }, progress) {
     progress.relaunch = again && canPlay(item.task, again) ? { item, setting: again, attempt: 2 } : null;
     progress.done = [...new Set([...progress.done, item.id])];
     progress.seconds = before + run.seconds;
+    progress.playedOn = today();
     account.write("running", { id, item: item.id, parameters: setting, attempt, ...outcome });
     account.write(`progress/${progress.id}`, progress);
   };
   await run.play(attempt === 1, save);
+  if (run.postponed) return "";
   save();
   shelveRun(account);
   if (run.outcome.abandoned) return gettext("That is fine. Here is the next task.");

@@ -5,7 +5,12 @@ import { listenForKeys } from "./keys.js";
 const MOST_UNANSWERED = 6; // then the patient has probably walked away, and zeros would mislead the plan
 
 /** The patient has left the task. */
-export class Left extends Error {}
+export class Left extends Error {
+  /** To come back to it later. */
+  rests = false;
+  /** Of the trial that had just been answered. @type {keyof Counts | null} */
+  outcome = null;
+}
 
 export class Stage {
   #prompt = element("p", { class: "prompt" });
@@ -29,21 +34,32 @@ export class Stage {
   /** Of play, without pauses. */
   seconds = 0;
 
-  /** @param {string} title */
-  constructor(title, practice = false) {
+  /**
+   * @param {string} title
+   * @param {string[]} instructions
+   */
+  constructor(title, instructions, practice = false) {
     this.practice = practice;
-    const [pause, resume, leave] = [gettext("Pause"), gettext("Carry on"), gettext("Leave this task")].map(
-      (label) => element("button", {}, label),
-    );
+    const labels = [
+      gettext("Pause"),
+      gettext("Carry on"),
+      gettext("Stop for now"),
+      gettext("Leave this task"),
+    ];
+    const [pause, resume, rest, leave] = labels.map((label) => element("button", {}, label));
     resume.className = "main";
     pause.onclick = () => this.pause();
     resume.onclick = () => this.#dialog.close();
     leave.onclick = () => this.#end()?.reject(new Left());
+    rest.onclick = () => this.#end()?.reject(Object.assign(new Left(), { rests: true }));
     this.#dialog.onclose = () => this.#start();
     this.#dialog.append(
       element("h2", {}, gettext("Paused")),
-      element("p", {}, gettext("Take your time.")),
+      ...[gettext("Rest as long as you like. The task will wait."), ...instructions].map((line) =>
+        element("p", {}, line),
+      ),
       resume,
+      ...(practice ? [rest] : []),
       leave,
     );
 

@@ -1,0 +1,1 @@
+"""A clinic's data, in from spreadsheets and out again."""
