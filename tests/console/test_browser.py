@@ -9,7 +9,7 @@ from tests.live.browser import tab, violations
 from tests.live.clients import LiveCase
 from tests.routes import PAGES, address, furnish
 
-pytestmark = pytest.mark.live
+pytestmark = [pytest.mark.live, pytest.mark.once]
 
 PASSWORD = "a quiet harbour at dawn"
 

@@ -62,6 +62,7 @@ def redis_server(server):
 
 
 @pytest.mark.parametrize("outage", [stopped, frozen])
+@pytest.mark.once
 def test_without_redis_uploads_are_acknowledged_and_plans_catch_up(redis_server, outage, record_property):
     with connect(redis_server) as client:
         case = open_ward(redis_server, client).treat()
@@ -82,6 +83,7 @@ def test_without_redis_uploads_are_acknowledged_and_plans_catch_up(redis_server,
     assert "celery.beat" not in redis_server.log
 
 
+@pytest.mark.once
 def test_a_worker_goes_on_after_redis_misses_its_acknowledgement(redis_server):
     with connect(redis_server) as client:
         case = open_ward(redis_server, client).treat()
