@@ -24,7 +24,7 @@ class ClinicSerializer(RowSerializer):
 
     class Meta:
         model = Clinic
-        exclude = ["last_night"]
+        exclude = ["last_night", "pseudonym_key", "withdrawals"]
 
 
 class StaffSerializer(RowSerializer):

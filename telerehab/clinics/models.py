@@ -1,3 +1,4 @@
+import secrets
 import uuid
 from datetime import date
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self
@@ -37,6 +38,10 @@ class Clinic(models.Model):
     improvement_weight = models.FloatField(default=Weights.improvement, validators=between(0, 100))
     clinical_weight = models.FloatField(default=Weights.clinical, validators=between(0, 100))
     own_subfunction_share = models.FloatField(default=experience.OWN_SHARE, validators=between(0, 1))
+    requires_two_factor = models.BooleanField(default=False)
+
+    pseudonym_key = models.CharField(max_length=64, default=secrets.token_hex, editable=False)
+    withdrawals = models.PositiveIntegerField(default=0, editable=False)  # of consent, so far
     last_night = models.DateField(editable=False)  # the latest whose jobs were requested
 
     unscoped = models.Manager["Clinic"]()

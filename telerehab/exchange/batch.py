@@ -38,7 +38,8 @@ class Batch:
         """Reports those that are blank."""
         blank = [name for name in fields if name not in entry.values]
         for name in blank:
-            self.refuse(entry.row, name, "A value is needed here.")
+            is_there = name in self.sheet.columns
+            self.refuse(entry.row, name, "A value is needed here." if is_there else "No column holds it.")
         return not blank
 
     @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -60,6 +61,11 @@ LABELS = {name: kind.label for name, kind in KINDS.items()} | {
     "predictions": _("Predictions"),
 }
 ONLY_IN_A_COPY = {
+    "assessments as entered": Export(
+        records.assessments, ["entered_at", "phase", "taken_on", *records.FINDINGS]
+    ),
+    "care": Export(records.care, ["therapist", "admitted_at"]),
+    "needs": Export(records.concerns, ["need", "since", "acknowledged"]),
     "notes": Export(records.notes, ["written_at", "author", "text"]),
     "exclusions": Export(records.exclusions, ["task", "created_at"]),
     "devices": Export(records.devices, ["name", "created_at", "revoked_at"]),
@@ -84,10 +90,11 @@ def export(
         ids = list(chosen.order_by("reference").values_list("id", flat=True))
         return _lines(spec.header(clinic), (row for each in _fetched(ids) for row in _rows(spec, each)))
     # In the order of their pseudonyms, since that of references or admission would give them away.
-    ids = sorted(chosen.values_list("id", flat=True), key=pseudonyms.pseudonym)
+    ids = sorted(chosen.values_list("id", flat=True), key=partial(pseudonyms.pseudonym, clinic))
     header = [name for name in spec.header(clinic) if name not in pseudonyms.LEFT_OUT]
     return _lines(
-        header, (row for each in _fetched(ids) for row in pseudonyms.disguised(each, _rows(spec, each)))
+        header,
+        (row for each in _fetched(ids) for row in pseudonyms.disguised(clinic, each, _rows(spec, each))),
     )
 
 

@@ -83,7 +83,7 @@ def _steps(patient: Patient) -> Iterator[Resource]:
 
 
 def _assessments(patient: Patient) -> Iterator[Resource]:
-    for each in {(each.phase, each.taken_on): each for each in patient.assessments.all()}.values():
+    for each in patient.standing_assessments():
         ratings = [
             {
                 "code": _code("impairment", name, f"{SUBFUNCTION_NAMES[name]}, impairment from 0 to 4"),

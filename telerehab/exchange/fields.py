@@ -24,7 +24,7 @@ LARGEST = 10**9
 UUID_SPELLING = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 
 Reading = Literal[
-    "text", "choice", "words", "flag", "number", "whole", "years", "day", "moment", "id", "json"
+    "text", "label", "choice", "words", "flag", "number", "whole", "years", "day", "moment", "id", "json"
 ]
 
 
@@ -46,7 +46,10 @@ class Column:
         self, name: str, field: Field, *, decimal_mark: str | None, date_order: Order | None
     ) -> None:
         self.name, self.field = name, field
-        self._numbers, self._dates = Numbers(name, decimal_mark), Dates(name, date_order)
+        self._numbers, self._dates = (
+            Numbers(name, decimal_mark, whole=field.reading == "whole"),
+            Dates(name, date_order),
+        )
         self.read = getattr(self, field.reading)
 
     def see(self, text: str) -> None:
@@ -55,6 +58,9 @@ class Column:
 
     def text(self, text: str, row: int) -> str | None:
         return text or None
+
+    def label(self, text: str, row: int) -> str | None:
+        return None if is_blank(text) else text
 
     def choice(self, text: str, row: int, choices: Sequence[str] = ()) -> str | None:
         choices = choices or self.field.choices

@@ -1,8 +1,7 @@
 """One import: all or nothing, and through the same actions as the API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -11,7 +10,7 @@ from django.db import transaction
 from telerehab.clinics import audit
 from telerehab.clinics.models import Actor, Clinic
 from telerehab.exchange.batch import Batch
-from telerehab.exchange.kinds import KINDS, patients
+from telerehab.exchange.kinds import KINDS, Kind, patients
 from telerehab.exchange.mapping import Fields, Mapping, resolve
 from telerehab.exchange.report import Report
 from telerehab.exchange.sheet import Entry, Progress, Sheet
@@ -80,22 +79,27 @@ def _save(batch: Batch, kind: str, mapping: Mapping) -> None:
                     batch.has(entry, spec.grouped_by)
             elif spec.grouped_by != "reference" or kind == "patients":
                 spec.save(batch, subject, entries)
-            elif first := next(entries, None):
-                if patient := _patient(batch, subject, first, creates=mapping.create_patients):
-                    spec.save(batch, patient, chain([first], entries))
-                for _ in entries:  # reading reports their own faults too
-                    pass
+            else:
+                _save_for_patient(batch, spec, subject, entries, creates=mapping.create_patients)
     if not report.error_count and not any(report.counts[each] for each in ("added", "changed", "unchanged")):
         report.add(TableError(f"The file holds no {kind}. Check which columns are read."))
     audit.record(batch.actor, "file.imported", batch.clinic, kind=kind, rows=report.rows)
 
 
-def _patient(batch: Batch, reference: str, first: Entry, *, creates: bool) -> Patient | None:
-    if patient := Patient.of(batch.clinic.id).filter(reference=reference).first():
-        return patient
-    if creates:
-        batch.report.counts["patients"] += 1
-        return patients.create(batch, reference, first)
-    cause = f"The clinic has no patient {quoted(reference)}. Import patients first, or have them created."
-    batch.refuse(first.row, "reference", cause)
-    return None
+def _save_for_patient(
+    batch: Batch, spec: Kind, reference: str, entries: Iterator[Entry], *, creates: bool
+) -> None:
+    patient = Patient.of(batch.clinic.id).select_for_update(no_key=True).filter(reference=reference).first()
+    if patient is None:
+        own = list(entries)
+        entries = iter(own)
+        if own and not creates:
+            cause = (
+                f"The clinic has no patient {quoted(reference)}. Import patients first, or have them created."
+            )
+            batch.refuse(own[0].row, "reference", cause)
+        elif details := patients.merged(batch, own):
+            patient = patients.create(batch, reference, details)
+            batch.report.counts["patients"] += 1
+    if patient:
+        spec.save(batch, patient, entries)

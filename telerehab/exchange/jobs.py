@@ -54,11 +54,11 @@ def tidy(lease: Lease) -> None:
 
 def _impersonal(mapping: Mapping, report: Report) -> Any:
     """What is remembered for next time names no patient."""
-    personal = {key(column) for column, field in report.read.items() if field in PERSONAL}
+    safe = {key(column) for column, field in report.read.items() if field not in PERSONAL}
     return msgspec.to_builtins(
         msgspec.structs.replace(
             mapping,
-            values={column: pairs for column, pairs in mapping.values.items() if key(column) not in personal},
+            values={column: pairs for column, pairs in mapping.values.items() if key(column) in safe},
             constants={field: value for field, value in mapping.constants.items() if field not in PERSONAL},
         )
     )

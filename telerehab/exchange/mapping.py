@@ -57,7 +57,8 @@ class Fields:
 
     def suggested(self, column: str) -> str | None:
         """What a column holds, if its name says so beyond doubt."""
-        if field := self._spellings.get(_plain(column)):
+        column = re.sub(r"\s*\(choice=(.*)\)$", r"___\1", column)  # a checkbox, in REDCap's export of labels
+        if field := self.named(column):
             return field.name
         visit = VISIT.fullmatch(as_code(column))
         ticked = column.partition("___")[2]
@@ -101,7 +102,9 @@ def resolve(
         given.add(field.name)
     for column in columns:
         like = column not in found and key(column) not in chosen and fields.resembled(column)
-        if like and like not in given:
+        if column not in found and key(column) not in chosen and column.startswith("scores."):
+            faults.append(TableError("Import this test's norms first, or map it to nothing.", column=column))
+        elif like and like not in given:
             faults.append(TableError(f"Is this {like}? Map the column to it, or to nothing.", column=column))
     faults += [
         TableError(f"No column holds {name}. Map one to it, or give it a constant.")

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils import timezone
+
 from telerehab.catalog.models import definition
 from telerehab.clinics.models import AuditEntry
 from telerehab.exchange.kinds.results import parameters_as_text
@@ -16,6 +18,7 @@ TREATMENTS = [
     "starts_on", "state", "stopped_on", "session_count", "sessions_per_week", "sessions_per_day",
     "session_minutes", "difficulty_policy", "auto_approve",
 ]  # fmt: skip
+FINDINGS = ["impairment", "scores", "z_scores"]
 PLANS = {
     "treatment": "session__treatment",
     "block": "session__block__number",
@@ -87,3 +90,18 @@ def problems(patient: Patient) -> Rows:
 def audit_trail(patient: Patient) -> Rows:
     entries = AuditEntry.of(patient.clinic_id).filter(patient_id=patient.id).order_by("id")
     yield from map(dict, entries.values("created_at", "actor_kind", "action"))
+
+
+def assessments(patient: Patient) -> Rows:
+    for each in patient.assessments.all():
+        findings = {name: json.dumps(getattr(each, name), ensure_ascii=False) for name in FINDINGS}
+        yield {"entered_at": each.created_at, "phase": each.phase, "taken_on": each.taken_on, **findings}
+
+
+def care(patient: Patient) -> Rows:
+    yield {"therapist": str(patient.therapist or ""), "admitted_at": patient.created_at}
+
+
+def concerns(patient: Patient) -> Rows:
+    for each in patient.concerns.filter(since__lte=timezone.now()).order_by("kind"):
+        yield {"need": each.code, "since": each.since, "acknowledged": each.acknowledged}

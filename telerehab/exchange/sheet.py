@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from telerehab.exchange.fields import Column, Field
 from telerehab.exchange.mapping import Fields, Mapping
@@ -23,6 +23,11 @@ Progress = Callable[[int], object]  # is told how many rows have been read
 class Entry(NamedTuple):
     row: int
     values: dict[str, Any]  # by field; a blank is absent
+
+    @classmethod
+    def merged(cls, known: dict[str, tuple[int, Any]]) -> Self:
+        """From each field's first row and value."""
+        return cls(min(row for row, _ in known.values()), {name: value for name, (_, value) in known.items()})
 
     def under(self, name: str) -> dict[str, Any]:
         """For impairment, the values of impairment.planning and its like."""

@@ -140,6 +140,8 @@ def set_norms(
     norms = [Norm(clinic=clinic, test=test, **band) for band in bands]
     for norm in norms:
         save_valid(norm)
+    if len({norm.higher_is_better for norm in norms}) > 1:
+        raise ValidationError({"higher_is_better": "All the bands of a test must agree on it."})
     for (first, one), (second, other) in itertools.combinations(enumerate(norms, 1), 2):
         if one.overlaps(other):
             raise ValidationError({"bands": f"Bands {first} and {second} overlap."})

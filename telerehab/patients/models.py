@@ -111,6 +111,10 @@ class Patient(Record):
     def latest_treatment(self) -> "Treatment | None":
         return self.treatments.order_by("created_at").last()
 
+    def standing_assessments(self) -> list["Assessment"]:
+        """A correction stands in place of what it corrects."""
+        return list({(each.phase, each.taken_on): each for each in self.assessments.all()}.values())
+
     def latest_pre(self) -> "Assessment | None":
         return self.assessments.filter(phase=Assessment.Phase.PRE).last()
 

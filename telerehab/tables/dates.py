@@ -39,7 +39,9 @@ class Dates:
         readings = _readings(text)
         orders = {self.order} if self.order else self.shown or set(ORDERS)
         moments = {moment for order, moment in readings.items() if order in orders}
-        if not moments:
+        if not readings and re.fullmatch(r"\d{5}([.,]\d+)?", text):
+            cause = "is not a date. If it is a spreadsheet's count of days, format the column as dates."
+        elif not moments:
             cause = f"is not a {self.order} date." if readings else "is not a date."
         elif len(self.shown) > 1 and not self.order and len(readings) == 1:
             cause = "is in a column that has both day-first and month-first dates."

@@ -25,21 +25,24 @@ TO_PLAIN = {
 class Numbers:
     """One column's numbers. Let it `see` them all before it reads any: 0,8 settles what 1,234 means."""
 
-    def __init__(self, column: str, usual_mark: str | None) -> None:
-        self.column, self.usual_mark = column, usual_mark
+    def __init__(self, column: str, usual_mark: str | None, *, whole: bool = False) -> None:
+        self.column, self.usual_mark, self.whole = column, usual_mark, whole
         self.marks: set[str] = set()
 
     def see(self, text: str) -> None:
-        if not text.isdecimal() and len(readings := _readings(text)) == 1:
+        if not text.isdecimal() and len(readings := self._possible(text)) == 1:
             self.marks.update(readings)
 
     def read(self, text: str, row: int) -> float | None:
         """None for a blank. 45% is 45."""
         if is_blank(text):
             return None
-        readings = _readings(text)
+        readings = self._possible(text)
         if len(set(readings.values())) > 1:
-            marks = self.marks or set(self.usual_mark or "")
+            # The file's habit is too weak a sign to turn a count of 12.000 into 12.
+            marks = self.marks or set(
+                "" if self.whole and (self.usual_mark or "") in text else self.usual_mark or ""
+            )
             settled = {mark: number for mark, number in readings.items() if mark in marks}
             if len(settled) != 1:
                 small, large = sorted(readings.values(), key=abs)
@@ -50,6 +53,11 @@ class Numbers:
         if not readings or not math.isfinite(number := readings.popitem()[1]):
             raise TableError(f"{quoted(text)} is not a number.", row=row, column=self.column)
         return number
+
+    def _possible(self, text: str) -> dict[str, float]:
+        readings = _readings(text)
+        whole = {mark: number for mark, number in readings.items() if not number % 1}
+        return whole if self.whole and whole else readings
 
 
 def is_number(text: str) -> bool:

@@ -158,6 +158,8 @@ def _names_by_place(header: Row, body: list[list[str]]) -> dict[int, str]:
     for place, cell in enumerate(header.cells[: last + 1]):
         if cell or place in used:
             names[place] = name = " ".join(cell.split()) or f"unnamed {place + 1}"
+            if name == "Complete?":  # REDCap ends each form with one
+                names[place] = name = f"{name} {place + 1}"
             if (first := seen.setdefault(key(name), place)) != place:
                 cause = f"Columns {first + 1} and {place + 1} have the same name, {quoted(name)}."
                 raise TableError(cause, row=header.number)

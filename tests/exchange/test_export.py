@@ -78,6 +78,7 @@ def test_text_stays_text_and_numbers_numbers_in_a_complete_copy(bingo_ward, case
     assert {row[0] for sheet in book for row in sheet.values} == {"reference", "000417"}
     assert [sheet.title for sheet in book if sheet.max_row == 1] == [
         "predictions",
+        "needs",
         "exclusions",
         "app problems",
     ]

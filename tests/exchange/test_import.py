@@ -189,3 +189,76 @@ def test_one_import_causes_one_reclustering(files):
     settle()
     assert Job.unscoped.get(kind="recluster").requested == 1
     assert sum(Clustering.unscoped.get().sizes.values()) == 40
+
+
+def test_one_fault_in_many_rows_is_told_once(files):
+    [fault] = files.refusal("patients", "reference,sex\n" + "".join(f"P{n},1\n" for n in range(30)))
+    assert fault.startswith("In row 2, column 'sex'")
+    assert fault.endswith("Also in rows 3, 4, 5, 6, 7, 8, 9, 10, 11, and 20 more.")
+
+
+def test_a_count_with_a_thousands_point_is_never_taken_for_a_small_one(files):
+    content = "reference,date,steps\nA,2026-01-05,12.000\n"
+    assert "could be 12 or 12000" in files.refusal("steps", content, create_patients=True)[0]
+    files.load("steps", content + "A,2026-01-06,8.120\n", create_patients=True)
+    assert files.exported("steps") == ["A,2026-01-05,12000,True", "A,2026-01-06,8120,True"]
+
+
+def test_hours_of_steps_cover_the_repeated_one_and_never_lower_a_day(files):
+    files.ward.admit(reference="A", time_zone="Europe/Madrid")
+    header = "reference,date,steps,worn\n"
+    files.load(
+        "steps", header + "A,2026-10-25 02:00,5,yes\nA,2026-10-25 02:00,7,yes\nA,2026-10-25 23:00,0,no\n"
+    )
+    files.load("steps", header + "A,2026-10-25 23:59,1,yes\n")
+    assert files.exported("steps") == ["A,2026-10-25,12,True"]
+
+
+def test_a_blank_does_not_turn_a_norm_upside_down(files):
+    header = "test,subfunction,age_from,age_to,mean,sd,higher_is_better\nTMT,planning,0,59,30,9,no\n"
+    assert "must agree" in files.refusal("norms", header + "TMT,planning,60,99,45,12,yes\n")[0]
+    files.load("norms", header + "TMT,planning,60,99,45,12,\n")
+    assert [each["higher_is_better"] for each in files.ward.every("norms")] == [False, False]
+
+
+def test_a_task_keeps_what_has_no_column_and_ends_at_its_last_row(files):
+    before = files.ward.get("tasks/bingo")
+    rows = "bingo,Lotto,sustained_attention,7\nbingo,Bingo,sustained_attention,7\n"
+    files.load("tasks", "slug,name,subfunction,minutes\n" + rows)
+    assert files.ward.get("tasks/bingo") == before | {"version": 3}
+
+
+def test_the_same_facts_in_another_form_are_not_doubled(files):
+    run = "A,bingo,4,3,ordered,15,5,0,2026-01-05"
+    assert "3 added" in files.load("results", f"{RUNS}{run}\n{run}\n{run} 10:00\n", create_patients=True)
+    assert "1 unchanged" in files.load("results", f"id,{RUNS}77,{run} 10:00\n")
+    files.load("measurements", "reference,fim@week_12\nA,60\n")
+    files.load("measurements", "reference,visit,date,fim\nA,Week12,2026-01-05,60\n")
+    files.load("measurements", "reference,visit,fim\nA,Week 12,60\n")
+    assert files.exported("measurements") == ["A,week_12,2026-01-05,fim,60.0"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "cause"),
+    [
+        ("measurements", "reference,phase,measure,value,unit\nA,admission,weight,180,lb\n", "recorded in kg"),
+        (
+            "measurements",
+            "reference,date,fim_admission,fim_discharge\nA,2026-01-05,60,90\n",
+            "several phases",
+        ),
+        ("assessments", "reference,phase,date,planning,scores.TMT\nA,pre,2026-01-05,1,90\n", "norms first"),
+        ("results", RUNS + "A,bingo,4,3,ordered,15,5,0,2125-01-05\n", "in the future"),
+        ("patients", "reference\na\n", "has a patient A"),
+    ],
+)
+def test_what_could_be_misread_is_refused(files, kind, content, cause):
+    files.ward.admit(reference="A")
+    assert cause in files.refusal(kind, content)[0]
+
+
+def test_labels_from_redcap_and_details_in_a_later_row(files):
+    content = "Record ID,Event Name,Complete?,Age,Limits (choice=Aphasia),FIM,Complete?\n"
+    content += "1,Baseline (Arm 1: Home),2,,,60,2\n1,Week 12 (Arm 1: Home),2,70,Checked,NA,2\n"
+    files.load("measurements", content, create_patients=True)
+    assert (patients(files)["1"]["age"], patients(files)["1"]["limits"]) == (70, ["aphasia"])

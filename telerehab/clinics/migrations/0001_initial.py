@@ -2,6 +2,7 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.manager
 import django.utils.timezone
+import secrets
 import telerehab.clinics.models
 import telerehab.clinics.rules
 import uuid
@@ -28,6 +29,9 @@ class Migration(migrations.Migration):
                 ('improvement_weight', models.FloatField(default=1, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
                 ('clinical_weight', models.FloatField(default=0.25, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
                 ('own_subfunction_share', models.FloatField(default=0.7, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
+                ('requires_two_factor', models.BooleanField(default=False)),
+                ('pseudonym_key', models.CharField(default=secrets.token_hex, editable=False, max_length=64)),
+                ('withdrawals', models.PositiveIntegerField(default=0, editable=False)),
                 ('last_night', models.DateField(editable=False)),
             ],
             managers=[

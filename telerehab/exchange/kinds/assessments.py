@@ -26,7 +26,7 @@ def fields(clinic: Clinic) -> list[Field]:
     tests = Norm.of(clinic.id).order_by("test").values_list("test", flat=True).distinct()
     return [
         REFERENCE,
-        Field("phase", aliases=ALIASES, required=True),
+        Field("phase", "label", aliases=ALIASES, required=True),
         Field("taken_on", "day", ["date", "assessment date", "visit date"], required=True),
         *(
             Field(f"impairment.{code}", "whole", [code, str(name)])
@@ -65,17 +65,13 @@ def save(batch: Batch, patient: Patient, entries: Iterator[Entry]) -> None:
             else:
                 batch.merge(visits[entry.values["taken_on"], phase], name, value, entry.row, field)
     for day, phase in sorted(visits, key=lambda visit: (visit[0], visit[1] == "post")):
-        known = visits[day, phase]
-        entry = Entry(
-            min(row for row, _ in known.values()), {name: value for name, (_, value) in known.items()}
-        )
+        entry = Entry.merged(visits[day, phase])
         with batch.at(entry.row):
             _record(batch, patient, phase, day, entry)
 
 
 def rows(patient: Patient) -> Iterator[dict[str, Any]]:
-    """A correction stands in place of what it corrects."""
-    for each in {(each.phase, each.taken_on): each for each in patient.assessments.all()}.values():
+    for each in patient.standing_assessments():
         yield {
             "phase": each.phase,
             "taken_on": each.taken_on,
@@ -98,26 +94,13 @@ def _findings(batch: Batch, entry: Entry) -> dict[str, tuple[str, Any]]:
 
 def _record(batch: Batch, patient: Patient, phase: str, day: date, entry: Entry) -> None:
     ratings, scores = entry.under("impairment"), entry.under("scores")
-    earlier = list(patient.assessments.filter(phase=phase, taken_on=day))
-    direct = ratings.keys()
-    # One that staff have corrected since is left alone too.
-    if any(
-        each.scores == scores and ratings.items() <= each.impairment.items() and set(each.rated) <= direct
-        for each in earlier
-    ):
-        batch.report.counts["unchanged"] += 1
-        return
-    if earlier:  # a file with some of a visit's findings must not hide the others
-        last = earlier[-1]
+    last = patient.assessments.filter(phase=phase, taken_on=day).last()
+    if last:  # a file with some of a visit's findings must not hide the others
         ratings, scores = {name: last.impairment[name] for name in last.rated} | ratings, last.scores | scores
     by_tests = normalise(patient, scores, day)[1]
     ratings = {name: rating for name, rating in ratings.items() if by_tests.get(name) != rating}
-    old = (earlier[-1].impairment | earlier[-1].scores) if earlier else None
-    new = by_tests | ratings | scores
-    if old:
-        differing = [name for name in new if old.get(name) != new[name]]
-        old, new = ({name: each.get(name) for name in differing} for each in (old, new))
-    if batch.report.tally(entry.row, f"the {phase.upper()} of {patient.reference}", old, new):
+    old, new = last.impairment | last.scores if last else None, by_tests | ratings | scores
+    if batch.report.tally_fields(entry.row, f"the {phase.upper()} of {patient.reference}", old, new):
         record_assessment(
             actor=batch.actor, patient=patient, phase=phase, taken_on=day, impairment=ratings, scores=scores
         )

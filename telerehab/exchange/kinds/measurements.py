@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from telerehab.clinics.models import Clinic
@@ -7,23 +8,25 @@ from telerehab.exchange.fields import Field
 from telerehab.exchange.kinds.patients import REFERENCE
 from telerehab.exchange.phases import ALIASES, phase_of
 from telerehab.exchange.sheet import Entry
-from telerehab.measures.actions import record_measurements
-from telerehab.measures.models import Measure
+from telerehab.measures.actions import record_measurements, remove_measurement
+from telerehab.measures.models import Measure, Measurement
 from telerehab.patients.models import Patient
 from telerehab.tables.cells import is_blank, key
-from telerehab.tables.errors import quoted
+from telerehab.tables.errors import TableError, quoted
 
 COLUMNS = ["reference", "phase", "taken_on", "measure", "value"]
+Visit = tuple[str, str, date | None]  # a measure, a phase and a day
 
 
 def fields(clinic: Clinic) -> list[Field]:
     """A measure's cells are read once it is known whether they are numbers or levels."""
     return [
         REFERENCE,
-        Field("phase", aliases=ALIASES),
+        Field("phase", "label", aliases=ALIASES),
         Field("taken_on", "day", ["date", "visit date", "measured on"]),
         Field("measure"),
         Field("value"),
+        Field("unit", "label", ["units"]),
         *(
             Field(code, label=measure.name)
             for code, measure in Measure.registry(clinic.id).items()
@@ -33,8 +36,8 @@ def fields(clinic: Clinic) -> list[Field]:
 
 
 def save(batch: Batch, patient: Patient, entries: Iterator[Entry]) -> None:
-    registry = batch.shared(_registry)
-    found: dict[tuple[str, str, Any], tuple[int, Any]] = {}
+    registry, phases = batch.shared(_registry), batch.shared(_phases)
+    found: dict[Visit, tuple[int, Any]] = {}
     fields = {}
     for entry in entries:
         for field, measure, phase in _findings(batch, entry, registry):
@@ -43,18 +46,15 @@ def save(batch: Batch, patient: Patient, entries: Iterator[Entry]) -> None:
                     continue
                 if not phase and not batch.has(entry, "phase"):
                     break
-                # One date cannot belong to the columns of several phases.
-                day = entry.values.get("taken_on") if not phase or _has_one_phase(batch) else None
-                visit = measure.code, phase_of(phase or entry.values["phase"]), day
+                phase = phase_of(phase or entry.values["phase"])
+                phase = phases.get(phase) or phases.setdefault(key(phase), phase)  # week12 is week_12
+                visit = measure.code, phase, entry.values.get("taken_on")
                 batch.merge(found, visit, value, entry.row, field)
                 fields[visit] = {"value": field}
-    before = {(row.measure, row.phase, row.taken_on): row.value for row in patient.measurements.all()}
+    before = {(row.measure, row.phase, row.taken_on): row for row in patient.measurements.all()}
+    unnamed = [row for visit, row in before.items() if visit not in found]
     new = [
-        visit
-        for visit, (row, value) in found.items()
-        if batch.report.tally(
-            row, f"{visit[0]} at {visit[1]} of {patient.reference}", before.get(visit), value
-        )
+        visit for visit in found if _is_news(batch, patient, visit, *found[visit], before.get(visit), unnamed)
     ]
     listed = [
         {"measure": code, "phase": phase, "taken_on": day, "value": found[code, phase, day][1]}
@@ -86,6 +86,9 @@ def _findings(batch: Batch, entry: Entry, registry: dict[str, Measure]) -> Itera
         name = entry.values["measure"]
         alike = (each for each in registry.values() if key(name) in (key(each.code), key(each.name)))
         if measure := registry.get(name) or next(alike, None):
+            unit = entry.values.get("unit", "")
+            if unit and measure.plain_unit and key(unit) not in (key(measure.unit), key(measure.plain_unit)):
+                batch.refuse(entry.row, "unit", f"{measure.code} is recorded in {measure.plain_unit}.")
             yield "value", measure, ""
         elif not is_blank(entry.values["value"]):
             batch.refuse(entry.row, "measure", f"The clinic records no measure {quoted(name)}.")
@@ -98,7 +101,41 @@ def _value(batch: Batch, entry: Entry, field: str, measure: Measure) -> float | 
     )
 
 
-def _has_one_phase(batch: Batch) -> bool:
-    return len({name.partition("@")[2] for name in batch.sheet.columns if "@" in name}) == 1 and (
-        "phase" not in batch.sheet.columns
-    )
+def _is_news(
+    batch: Batch,
+    patient: Patient,
+    visit: Visit,
+    row: int,
+    value: Any,
+    old: Measurement | None,
+    others: list[Measurement],
+) -> bool:
+    """A value that has a date on one side and none on the other is the same measurement."""
+    code, phase, day = visit
+    what = f"{code} at {phase} of {patient.reference}"
+    twins = [
+        each
+        for each in others
+        if (each.measure, each.phase) == (code, phase) and bool(each.taken_on) != bool(day)
+    ]
+    if old or not twins:
+        return batch.report.tally(row, what, old.value if old else None, value)
+    if day:
+        others.remove(twins[0])
+        remove_measurement(actor=batch.actor, measurement=twins[0])
+        return batch.report.tally(row, what, f"{twins[0].value}, undated", f"{value} on {day}")
+    if all(each.value != value for each in twins):
+        batch.refuse(row, "", f"{what} is on record with a date. Give that date to correct it.")
+    batch.report.counts["unchanged"] += 1
+    return False
+
+
+def _phases(batch: Batch) -> dict[str, str]:
+    """The clinic's spelling of each."""
+    columns = batch.sheet.columns
+    named = {name.partition("@")[2] for name in columns if "@" in name}
+    if "taken_on" in columns and len(named) + ("phase" in columns) > 1:
+        cause = "One date cannot belong to the columns of several phases. Map it to nothing."
+        raise TableError(cause, column=columns["taken_on"].name)
+    used = list(Measurement.of(batch.clinic.id).order_by("phase").values_list("phase", flat=True).distinct())
+    return {key(phase): phase for phase in used} | {phase: phase for phase in used}

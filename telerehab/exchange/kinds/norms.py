@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -29,23 +29,23 @@ def fields(clinic: Clinic) -> list[Field]:
 def save(batch: Batch, test: str, entries: Iterator[Entry]) -> None:
     """The file's bands replace those of the same test."""
     norms: dict[int, Norm] = {}
-    for entry in entries:
+    listed, before = list(entries), Norm.of(batch.clinic.id).filter(test=test)
+    # A blank must not turn a timed test upside down.
+    said = [entry.values["higher_is_better"] for entry in listed if "higher_is_better" in entry.values]
+    direction = {"higher_is_better": [*said, *(each.higher_is_better for each in before), True][0]}
+    for entry in listed:
         if batch.has(entry, "subfunction", "mean", "sd"):
             with batch.at(entry.row):
-                check_fields(norm := Norm(**entry.values))
+                check_fields(norm := Norm(**direction | entry.values))
                 if row := next((row for row, other in norms.items() if norm.overlaps(other)), None):
                     batch.refuse(entry.row, "", f"This band overlaps that of row {row}.")
                 else:
                     norms[entry.row] = norm
     if not norms:
         return
-    old, new = (
-        sorted(map(_band, Norm.of(batch.clinic.id).filter(test=test))),
-        sorted(map(_band, norms.values())),
-    )
+    bands = [{name: getattr(norm, name) for name in COLUMNS[1:]} for norm in norms.values()]
     with batch.at(min(norms)):
-        if batch.report.tally(min(norms), test, old or None, new):
-            bands = [dict(zip(COLUMNS[1:], band, strict=True)) for band in new]
+        if batch.report.tally(min(norms), test, _told(before) or None, _told(norms.values())):
             set_norms(actor=batch.actor, clinic=batch.clinic, test=test, bands=bands)
 
 
@@ -53,5 +53,7 @@ def rows(clinic: Clinic) -> Iterator[dict[str, Any]]:
     yield from Norm.of(clinic.id).order_by("test", "age_from", "education_from").values(*COLUMNS)
 
 
-def _band(norm: Norm) -> tuple[Any, ...]:
-    return tuple(getattr(norm, name) for name in COLUMNS[1:])
+def _told(norms: Iterable[Norm]) -> str:
+    return "; ".join(
+        sorted(", ".join(f"{name} {getattr(norm, name)}" for name in COLUMNS[1:]) for norm in norms)
+    )

@@ -10,6 +10,7 @@ from telerehab.exchange.fields import Field
 from telerehab.exchange.sheet import Entry
 from telerehab.patients.actions import add_patient, change_patient
 from telerehab.patients.models import Patient
+from telerehab.tables.cells import is_blank
 
 REFERENCE = Field(
     "reference",
@@ -23,12 +24,12 @@ DETAILS = [
     Field("age", "years"),
     Field("sex", "choice", ["gender"], choices=Patient.Sex.values, synonyms=SEXES),
     Field("education_years", "years", ["years of education"]),
-    Field("diagnosis"),
-    Field("time_zone"),
+    Field("diagnosis", "label"),
+    Field("time_zone", "label"),
     Field("limits", "words", choices=Limit.values),
     *(Field(f"limits.{limit}", "flag", [limit]) for limit in Limit.values),
     Field("consents_to_learning", "flag"),
-    Field("therapist"),
+    Field("therapist", "label"),
 ]
 NAMES = {field.name for field in DETAILS}
 COLUMNS = [
@@ -43,7 +44,7 @@ def fields(clinic: Clinic) -> list[Field]:
 
 def save(batch: Batch, reference: str, entries: Iterator[Entry]) -> None:
     """A blank or a constant leaves a known patient's value as it is."""
-    if (entry := _merged(batch, entries)) is None:
+    if (entry := merged(batch, entries)) is None:
         return
     patient = Patient.of(batch.clinic.id).filter(reference=reference).first()
     if patient is None:
@@ -57,12 +58,16 @@ def save(batch: Batch, reference: str, entries: Iterator[Entry]) -> None:
             cause = "This patient has withdrawn consent. A file cannot give it again."
             raise ValidationError({"consents_to_learning": cause})
         before = {name: getattr(patient, name) for name in changes}
-        if batch.report.tally(entry.row, f"patient {reference}", _told(before), _told(changes)):
+        if batch.report.tally_fields(entry.row, f"patient {reference}", before, changes):
             change_patient(actor=batch.actor, patient=patient, **changes)
 
 
 def create(batch: Batch, reference: str, entry: Entry) -> Patient | None:
     with batch.at(entry.row):
+        if twin := batch.shared(_references).get(reference.casefold().removesuffix(".0")):
+            raise ValidationError(
+                {"reference": f"The clinic has a patient {twin}. Spell it so, if it is they."}
+            )
         details = _details(batch, entry, Patient())
         return add_patient(actor=batch.actor, clinic=batch.clinic, reference=reference, **details)
     return None
@@ -72,7 +77,7 @@ def rows(patient: Patient) -> Iterator[dict[str, Any]]:
     yield {name: getattr(patient, name) for name in COLUMNS} | {"limits": "; ".join(patient.limits)}
 
 
-def _merged(batch: Batch, entries: Iterable[Entry]) -> Entry | None:
+def merged(batch: Batch, entries: Iterable[Entry]) -> Entry | None:
     """REDCap spreads a patient over a row for each event."""
     known: dict[str, tuple[int, Any]] = {}
     for entry in entries:
@@ -81,13 +86,13 @@ def _merged(batch: Batch, entries: Iterable[Entry]) -> Entry | None:
                 known[name] = entry.row, value or known[name][1]
             elif name in NAMES or name == "reference":
                 batch.merge(known, name, value, entry.row, name)
-    if not known:
-        return None
-    return Entry(min(row for row, _ in known.values()), {name: value for name, (_, value) in known.items()})
+    return Entry.merged(known) if known else None
 
 
 def _details(batch: Batch, entry: Entry, patient: Patient) -> dict[str, Any]:
     details = {name: value for name, value in entry.values.items() if name in NAMES and "." not in name}
+    if patient.name and is_blank(details.get("name", "")):  # for a new patient, NA may be their initials
+        details.pop("name", None)
     if "birth_date" in details:
         details["age"] = None
     elif patient.birth_date:
@@ -108,7 +113,5 @@ def _has_withdrawn(patient: Patient) -> bool:
     return AuditEntry.of(patient.clinic_id).filter(patient_id=patient.id, action="consent.withdrawn").exists()
 
 
-def _told(details: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{name} {'blank' if value in (None, '', []) else value}" for name, value in details.items()
-    )
+def _references(batch: Batch) -> dict[str, str]:
+    return {each.casefold(): each for each in Patient.of(batch.clinic.id).values_list("reference", flat=True)}

@@ -1,6 +1,7 @@
 import json
+from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, time, timedelta, timezone
+from datetime import UTC, datetime, time, timedelta, timezone
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -18,7 +19,7 @@ from telerehab.exchange.sheet import Entry
 from telerehab.patients.models import Patient
 from telerehab.tables.cells import is_blank, key
 from telerehab.tables.numbers import meanings
-from telerehab.therapy.actions.results import record_results, void_result
+from telerehab.therapy.actions.results import CLOCK_SLACK, record_results, void_result
 from telerehab.therapy.runs import MOST_ATTEMPTS, MOST_TRIALS, History, Status
 
 AT_ONCE = 500
@@ -50,9 +51,9 @@ def fields(clinic: Clinic) -> list[Field]:
 
 def save(batch: Batch, patient: Patient, entries: Iterator[Entry]) -> None:
     reader = batch.shared(_Reader)
-    zone = ZoneInfo(patient.time_zone)
+    reader.turn_to(patient)
     while some := list(islice(entries, AT_ONCE)):
-        runs = [(entry, run) for entry in some if (run := reader.run_of(entry, zone))]
+        runs = [(entry, run) for entry in some if (run := reader.run_of(entry))]
         receipts = record_results(actor=batch.actor, patient_id=patient.id, runs=[run for _, run in runs])
         for (entry, run), receipt in zip(runs, receipts, strict=True):
             if receipt.status == Status.CONFLICT:
@@ -99,10 +100,19 @@ class _Reader:
         names = task_names(batch.clinic.id)
         self.slugs = {key(name): slug for slug, name in names.items()} | {key(slug): slug for slug in names}
         self.slugs |= {slug: slug for slug in names}
+        self.latest = datetime.now(UTC) + CLOCK_SLACK
         self.spread = [name for name in batch.sheet.columns if name.startswith("parameters.")]
 
-    def run_of(self, entry: Entry, zone: ZoneInfo) -> History | None:
-        values = entry.values
+    def turn_to(self, patient: Patient) -> None:
+        self.zone, self.on_a_day = ZoneInfo(patient.time_zone), Counter[tuple[str, datetime]]()
+        stored = list(patient.results.values_list("uid", "task_version", "started_at", *COUNTS))
+        self.ids = {uid for uid, *_ in stored}
+        self.alike: dict[tuple[Any, ...], UUID] = {
+            (definition(version).slug, *told): uid for uid, version, *told in stored
+        }
+
+    def run_of(self, entry: Entry) -> History | None:
+        values, zone = entry.values, self.zone
         if not self.batch.has(entry, "task", "started_at", *COUNTS) or not self._is_in_range(entry):
             return None
         slug = self.slugs.get(values["task"]) or self.slugs.get(key(values["task"]), values["task"])
@@ -115,9 +125,10 @@ class _Reader:
                 version_id, tuple((name, values.get(name, "")) for name in self.spread)
             )
         started = _aware(values["started_at"], zone)
+        if "played_at" not in values and started > self.latest:
+            self.batch.refuse(entry.row, "started_at", "This date is in the future.")
         return History(
-            id=values.get("id")
-            or id_for(f"{slug} {started.timestamp()} {self._told_apart(entry, parameters)}"),
+            id=self._id_of(entry, slug, started),
             task=slug,
             task_version=version,
             parameters=parameters,
@@ -140,13 +151,16 @@ class _Reader:
             self.batch.refuse(entry.row, name, f"Give a number from {low} to {high:,}.")
         return not faults
 
-    @staticmethod
-    def _told_apart(entry: Entry, parameters: dict[str, Any]) -> object:
-        """A time tells one run of a task from another. With only a date, it takes all that is known."""
-        values = entry.values
-        if values["started_at"].time() != time.min:
-            return values.get("attempt", 1)
-        return values.get("attempt", 1), [values[name] for name in COUNTS], sorted(parameters.items())
+    def _id_of(self, entry: Entry, slug: str, started: datetime) -> UUID:
+        """Its own, unless the same run is on record under another."""
+        values, attempt = entry.values, entry.values.get("attempt", 1)
+        if values["started_at"].time() == time.min:  # with only a date, runs are told apart by their order
+            self.on_a_day[slug, started] += 1
+            return values.get("id") or id_for(f"{slug} {started.date()} {self.on_a_day[slug, started]}")
+        uid: UUID = values.get("id") or id_for(f"{slug} {started.timestamp()} {attempt}")
+        if not self.alike or uid in self.ids:
+            return uid
+        return self.alike.get((slug, started, *(values[name] for name in COUNTS)), uid)
 
 
 def _aware(moment: datetime, zone: ZoneInfo) -> datetime:

@@ -1,8 +1,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, time
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from telerehab.clinics.models import Clinic
 from telerehab.exchange.batch import Batch
@@ -29,7 +30,8 @@ def fields(clinic: Clinic) -> list[Field]:
 def save(batch: Batch, patient: Patient, entries: Iterator[Entry]) -> None:
     """Counts by the hour or the minute are summed for each of the patient's days."""
     counts: dict[date, dict[datetime, tuple[int, Any]]] = defaultdict(dict)
-    worn = {}
+    worn: dict[date, bool] = {}
+    zone = ZoneInfo(patient.time_zone)
     for entry in entries:
         if "steps" not in entry.values or not batch.has(entry, "date"):
             continue
@@ -38,16 +40,22 @@ def save(batch: Batch, patient: Patient, entries: Iterator[Entry]) -> None:
         if entry.values["steps"] < 0:
             batch.refuse(entry.row, "steps", "A count cannot be negative.")
             continue
+        if moment in counts[day] and _is_repeated(moment, zone):
+            moment = moment.replace(microsecond=1)
         batch.merge(counts[day], moment, entry.values["steps"], entry.row, "steps")
         if "worn" in entry.values:
-            worn[day] = entry.values["worn"]
-    before = {each.date: _told(each.steps, each.worn) for each in patient.step_days.all()}
+            worn[day] = worn.get(day) or entry.values["worn"]
+    before = {each.date: each for each in patient.step_days.all()}
     days: list[dict[str, Any]] = []
     places: list[Any] = []
     for day, parts in counts.items():
         row, steps = min(row for row, _ in parts.values()), sum(count for _, count in parts.values())
-        is_worn = worn.get(day, steps > 0)
-        if batch.report.tally(row, f"{day} of {patient.reference}", before.get(day), _told(steps, is_worn)):
+        is_worn, old = worn.get(day, steps > 0), before.get(day)
+        if old and old.steps > steps and any(moment.time() != time.min for moment in parts):
+            steps, is_worn = old.steps, old.worn  # the file may begin or end within the day
+        if batch.report.tally(
+            row, f"{day} of {patient.reference}", old and _told(old.steps, old.worn), _told(steps, is_worn)
+        ):
             days.append({"date": day, "steps": steps, "worn": is_worn})
             places.append((row, {}))
     if days:
@@ -56,6 +64,11 @@ def save(batch: Batch, patient: Patient, entries: Iterator[Entry]) -> None:
 
 def rows(patient: Patient) -> Iterator[dict[str, Any]]:
     yield from map(dict, patient.step_days.order_by("date").values("date", "steps", "worn"))
+
+
+def _is_repeated(moment: datetime, zone: ZoneInfo) -> bool:
+    """Whether the clock shows this time twice, as summer time ends."""
+    return not moment.tzinfo and zone.utcoffset(moment) != zone.utcoffset(moment.replace(fold=1))
 
 
 def _told(steps: int, worn: bool) -> str:

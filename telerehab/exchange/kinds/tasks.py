@@ -30,6 +30,7 @@ FIELDS = [
 ]
 COLUMNS = [field.name for field in FIELDS]
 DECLARED = ("name", "subfunction", "minutes", "suitability", "parameters")
+NEW: dict[str, Any] = dict.fromkeys(DECLARED) | {"suitability": {}, "parameters": [], "unsuitable_for": []}
 
 
 class Parameter(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -44,17 +45,26 @@ def fields(clinic: Clinic) -> list[Field]:
 
 def save(batch: Batch, slug: str, entries: Iterator[Entry]) -> None:
     """Several rows of one task are its versions, and the last is put in use."""
-    known = list(TaskVersion.of(batch.clinic.id).filter(task__slug=slug).order_by("number"))
-    declarations = [{name: getattr(each, name) for name in DECLARED} for each in known]
+    versions = TaskVersion.of(batch.clinic.id).filter(task__slug=slug).order_by("number")
+    known = list(versions.values(*DECLARED))
     ordered = sorted(entries, key=lambda entry: entry.values.get("version", 0))
     for entry in ordered:
         if batch.has(entry, "name", "subfunction", "minutes"):
             with batch.at(entry.row):
-                declaration = _declaration(entry)
-                if entry is not ordered[-1] and declaration in declarations:
+                latest = versions.last()
+                old = (
+                    {name: getattr(latest, name) for name in NEW} | {"retired": latest.task.retired}
+                    if latest
+                    else None
+                )
+                new = _changed(batch, entry, old or NEW | {"retired": False})
+                if entry is not ordered[-1] and {name: new[name] for name in DECLARED} in known:
                     batch.report.counts["unchanged"] += 1
-                else:
-                    _publish(batch, slug, entry, declaration, known[-1] if known else None)
+                elif batch.report.tally_fields(entry.row, f"task {slug}", old, new):
+                    retired = new.pop("retired")
+                    version = publish_task(actor=batch.actor, clinic=batch.clinic, slug=slug, **new)
+                    if retired:
+                        retire_task(actor=batch.actor, task=version.task)
 
 
 def rows(clinic: Clinic) -> Iterator[dict[str, Any]]:
@@ -76,29 +86,20 @@ def _parameter(name: str, values: list[Any], weights: list[float]) -> dict[str, 
     return {"name": name, "values": values, "weights": list(map(float, weights))}
 
 
-def _declaration(entry: Entry) -> dict[str, Any]:
+def _changed(batch: Batch, entry: Entry, old: dict[str, Any]) -> dict[str, Any]:
+    """What the file has no column for stays as it was."""
+    new = old | {name: value for name, value in entry.values.items() if name in old}
     try:
-        parameters = msgspec.to_builtins(msgspec.convert(entry.values.get("parameters", []), list[Parameter]))
+        parameters = msgspec.to_builtins(msgspec.convert(new["parameters"], list[Parameter]))
     except msgspec.ValidationError as error:
         raise ValidationError({"parameters": f"{error}."}) from None
-    given = entry.values | {"suitability": entry.under("suitability"), "parameters": with_weights(parameters)}
-    return {name: given[name] for name in DECLARED}
-
-
-def _publish(
-    batch: Batch, slug: str, entry: Entry, declaration: dict[str, Any], latest: TaskVersion | None
-) -> None:
-    old = latest and {name: getattr(latest, name) for name in (*DECLARED, "unsuitable_for")}
-    old = old and latest and old | {"retired": latest.task.retired}
+    columns = batch.sheet.columns
     kept = {
-        name: (old or {}).get(name, usual) for name, usual in (("unsuitable_for", []), ("retired", False))
+        code: rating for code, rating in old["suitability"].items() if f"suitability.{code}" not in columns
     }
-    new = declaration | {name: entry.values.get(name, value) for name, value in kept.items()}
-    new["unsuitable_for"] = sorted(set(new["unsuitable_for"]))
-    differing = [name for name in new if old and old[name] != new[name]]
-    before, after = old and {name: old[name] for name in differing}, {name: new[name] for name in differing}
-    if batch.report.tally(entry.row, f"task {slug}", before, after):
-        retired = new.pop("retired")
-        version = publish_task(actor=batch.actor, clinic=batch.clinic, slug=slug, **new)
-        if retired:
-            retire_task(actor=batch.actor, task=version.task)
+    limits = entry.values.get("unsuitable_for", [] if "unsuitable_for" in columns else old["unsuitable_for"])
+    return new | {
+        "parameters": with_weights(parameters),
+        "suitability": kept | entry.under("suitability"),
+        "unsuitable_for": sorted(set(limits)),
+    }
