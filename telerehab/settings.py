@@ -16,6 +16,17 @@ HOSTS = os.environ.get("TELEREHAB_HOSTS", "").replace(",", " ").split()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *HOSTS]
 ORIGIN = f"https://{HOSTS[0]}" if HOSTS else "http://127.0.0.1:8000"  # for links that commands print
 
+# A name that other machines use means a TLS proxy in front, which alone can reach this server.
+PROXIES = int(os.environ.get("TELEREHAB_PROXIES") or bool(HOSTS))
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
+if HOSTS:
+    SECURE_PROXY_SSL_HEADER = "HTTP_X_FORWARDED_PROTO", "https"
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CALLS_A_MINUTE = int(os.environ.get("TELEREHAB_CALLS_A_MINUTE") or 12_000)
+
 INSTALLED_APPS = [
     "telerehab.console",  # first, so that its templates replace allauth's
     "django.contrib.auth",
@@ -25,6 +36,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -36,6 +50,7 @@ INSTALLED_APPS = [
     "telerehab.therapy",
     "telerehab.outcomes",
     "telerehab.exchange",
+    "telerehab.privacy",
     "telerehab.api",
     "telerehab.player",
     "telerehab.charts",
@@ -87,6 +102,9 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SESSION_COOKIE_AGE = 60 * int(os.environ.get("TELEREHAB_IDLE_MINUTES") or 30)
+SESSION_SAVE_EVERY_REQUEST = True  # so that the age is counted from the last page
+CSRF_COOKIE_HTTPONLY = True
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "worklist"
 CSRF_FAILURE_VIEW = "telerehab.console.errors.stale_form"
@@ -109,6 +127,29 @@ ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "django.contrib.auth.tokens.PasswordRes
 ACCOUNT_SESSION_REMEMBER = False
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+MFA_ADAPTER = "telerehab.console.accounts.TwoFactorAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody signs up: an administrator gave the address
+MFA_TOTP_ISSUER = "Telerehab"
+MFA_TOTP_TOLERANCE = 1
+
+OIDC_URL = os.environ.get("TELEREHAB_OIDC_URL", "").rstrip("/")
+SOCIALACCOUNT_ADAPTER = "telerehab.console.accounts.SingleSignOnAdapter"
+SOCIALACCOUNT_LOGIN_ON_GET = True  # the content policy lets no form lead to another site
+
+
+def single_sign_on(url: str, client_id: str, secret: str, trusted_domains: list[str]) -> dict[str, Any]:
+    options = {"server_url": url, "oauth_pkce_enabled": True, "verified_email": trusted_domains}
+    provider = {"provider_id": "sso", "name": "Single sign-on", "client_id": client_id, "secret": secret}
+    return {"openid_connect": {"APPS": [provider | {"settings": options}]}}
+
+
+if OIDC_URL:
+    SOCIALACCOUNT_PROVIDERS = single_sign_on(
+        OIDC_URL,
+        os.environ["TELEREHAB_OIDC_CLIENT_ID"],
+        os.environ["TELEREHAB_OIDC_SECRET"],
+        os.environ.get("TELEREHAB_OIDC_DOMAINS", "").replace(",", " ").split(),
+    )
 
 EMAIL_URL = os.environ.get("EMAIL_URL")
 globals().update(dj_email_url.parse(EMAIL_URL or "dummy:"), EMAIL_TIMEOUT=10)
@@ -142,7 +183,8 @@ REST_FRAMEWORK = {
     "DEFAULT_METADATA_CLASS": None,
     "UNICODE_JSON": False,  # an error can then quote any text that was sent
     "EXCEPTION_HANDLER": "telerehab.api.problems.handle",
-    "NUM_PROXIES": 0,
+    "DEFAULT_THROTTLE_CLASSES": ["telerehab.api.rates.TokenRate"],
+    "NUM_PROXIES": PROXIES,
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -161,16 +203,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {
-            "class": "telerehab.logs.Formatter",
-            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
-        }
-    },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"class": "telerehab.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},  # a mistyped address can hold anything
+        "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"handlers": [], "propagate": True},
     },
 }

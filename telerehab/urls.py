@@ -1,12 +1,14 @@
+import sys
 from collections.abc import Callable
 
 from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from telerehab.api import problems
-from telerehab.api.health import healthz
+from telerehab.api.health import Metrics, healthz
 from telerehab.console.errors import error_page
 
 urlpatterns = [
@@ -14,6 +16,7 @@ urlpatterns = [
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
     path("healthz", healthz),
+    path("metrics", Metrics.as_view()),
     path("", include("telerehab.player.urls")),
     path("", include("telerehab.console.urls")),
 ]
@@ -25,11 +28,12 @@ def _failure(status: int) -> Callable[..., HttpResponse]:
             return problems.problem(
                 400, "The server does not answer to this host name. Add it to TELEREHAB_HOSTS."
             )
-        return (
-            problems.problem(status, problems.FAILURES[status])
-            if request.path.startswith("/api/")
-            else error_page(status)
-        )
+        is_call = request.path.startswith("/api/")
+        if isinstance(sys.exception(), OperationalError | InterfaceError):
+            response = problems.outage() if is_call else error_page(503)
+            response["Retry-After"] = "5"
+            return response
+        return problems.problem(status, problems.FAILURES[status]) if is_call else error_page(status)
 
     return respond
 

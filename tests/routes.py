@@ -30,7 +30,7 @@ CALLS = [(method, route) for route, view in _walk(get_resolver().url_patterns) f
 PAGES = [
     route
     for method, route in CALLS
-    if method == "GET" and not route.startswith(("api/", "account/", "play", "healthz"))
+    if method == "GET" and not route.startswith(("api/", "account/", "play", "healthz", "metrics", "files/"))
 ]
 
 

@@ -19,6 +19,7 @@ ALLOWED = {
     "account/login/": ANYONE,
     "account/inactive/": ANYONE,
     "account/password/reset/": ANYONE,
+    "account/sso/": ANYONE,
     "account/logout/": ROLES,
     "account/": ROLES,
     "api/v1/me/": {"device"},
@@ -38,6 +39,9 @@ ALLOWED = {
     "jobs": ROLES,
     "audit": {"administrator", "it"},
     "settings": ADMINISTRATOR,
+    "metrics": {"administrator", "it"},
+    "api/v1/patients/<uuid:id>/erase": ADMINISTRATOR,
+    "patients/<uuid:id>/erase": ADMINISTRATOR,
     "files": ADMINISTRATOR,
     "staff": ADMINISTRATOR,
     "new-": ADMINISTRATOR,
@@ -80,7 +84,9 @@ def test_everyone_reaches_what_is_theirs_and_nothing_else(bingo_ward, other_ward
     for method, route in CALLS:
         path = address(route, ids)
         answers = {name: answer(caller, method, path) for name, caller in callers.items()}
-        if route == "account/logout/":  # it sends everyone to the sign-in page
+        # These send staff back to the sign-in page too, until they have done the step before.
+        if route.startswith(("account/logout/", "account/two-factor/", "account/sso/cancelled/")):
+            assert answers["visitor"] == "refused" or route.endswith(("/authenticate/", "/logout/"))
             continue
         if {name for name, said in answers.items() if said != "refused"} != allowed(method, route):
             wrong.append((method, route, answers))

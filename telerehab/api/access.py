@@ -10,7 +10,8 @@ from rest_framework.request import Request
 from telerehab import sql
 from telerehab.clinics.models import Staff, StaffToken
 from telerehab.clinics.tokens import digest
-from telerehab.patients.models import Device
+from telerehab.patients.models import Device, Patient
+from telerehab.privacy.models import ErasedToken
 
 
 class BearerToken(BaseAuthentication):
@@ -22,6 +23,8 @@ class BearerToken(BaseAuthentication):
         if token.startswith(Device.PREFIX):
             if device := sql.device(digest(token)):
                 return None, Device(**device)
+            if ErasedToken.unscoped.filter(digest=digest(token)).exists():
+                raise Patient.DoesNotExist
         elif credential := (
             StaffToken.unscoped.select_related("staff__clinic")
             .filter(digest=digest(token), revoked_at=None, staff__is_active=True)
@@ -50,6 +53,13 @@ class IsAdministrator(BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         return isinstance(request.user, Staff) and request.user.administers
+
+
+class IsOverseer(BasePermission):
+    message = "This call takes the token of IT or an administrator."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.user, Staff) and request.user.role in Staff.OVERSEEING
 
 
 class StaffReadAdministratorWrites(IsAdministrator):

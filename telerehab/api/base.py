@@ -1,17 +1,21 @@
 """What all views share: the caller, and queries that never leave the caller's clinic."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from django.db import Error
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework.generics import GenericAPIView
 from rest_framework.mixins import ListModelMixin
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer, CharField
 
 from telerehab.api.access import IsDevice, IsStaff
+from telerehab.clinics import audit
 from telerehab.clinics.models import Actor, Clinic, ClinicRow, Staff
 from telerehab.patients.models import Device, Patient
 
@@ -69,7 +73,25 @@ class StaffView(View):
 
     def find(self, model: type[Row], **lookup: Any) -> Row:
         """By the id in the address, unless told otherwise."""
-        return get_object_or_404(self.all(model), **(lookup or {"id": self.kwargs["id"]}))
+        row = get_object_or_404(self.all(model), **(lookup or {"id": self.kwargs["id"]}))
+        self.seen.append(row)
+        return row
+
+    @cached_property
+    def seen(self) -> list[Any]:
+        return []
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        self.seen.extend(rows := super().paginate_queryset(queryset) or [])
+        return rows
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        if request.method in SAFE_METHODS and response.status_code == 200:
+            try:
+                audit.record_reading(self.staff, self.seen, type(self).__name__)
+            except Error as error:  # what cannot be audited is not shown
+                response = self.handle_exception(error)
+        return super().finalize_response(request, response, *args, **kwargs)
 
 
 class StaffList(ListModelMixin, StaffView):

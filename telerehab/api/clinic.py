@@ -36,12 +36,17 @@ class StaffSerializer(RowSerializer):
 
 
 class TokenSerializer(RowSerializer):
-    token = serializers.CharField(read_only=True, required=False, help_text="Shown once, when it is made.")
-
     class Meta:
         model = StaffToken
-        fields = ["id", "name", "staff", "created_at", "revoked_at", "token"]
+        fields = ["id", "name", "staff", "created_at", "revoked_at"]
         read_only_fields = ["staff"]
+
+
+class NewTokenSerializer(TokenSerializer):
+    token = serializers.CharField(read_only=True, help_text="Shown once.")
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "token"]
 
 
 class AuditEntrySerializer(RowSerializer):
@@ -101,7 +106,7 @@ class TokenView(StaffView):
 class Tokens(TokenView, StaffList):
     """Your own tokens. An administrator sees everyone's."""
 
-    @extend_schema(responses={201: TokenSerializer})
+    @extend_schema(responses={201: NewTokenSerializer})
     def post(self, request: Request) -> Response:
         """Makes another token for you."""
         credential, token = actions.issue_token(actor=self.actor, staff=self.staff, **self.read())
@@ -116,7 +121,7 @@ class Token(TokenView):
 
 
 class Audit(StaffList):
-    """Every write, newest first."""
+    """Every write, and every read of a patient, newest first."""
 
     serializer_class = AuditEntrySerializer
     permission_classes = [IsAdministrator]

@@ -53,13 +53,13 @@ class ModelVersionSerializer(RowSerializer):
 
     class Meta:
         model = ModelVersion
-        exclude = ["clinic", "digest", "declaration", "sections", "fitted", "format"]
+        exclude = ["clinic", "withdrawals", "digest", "declaration", "sections", "fitted", "format"]
 
 
 class ModelReportSerializer(ModelVersionSerializer):
     class Meta:
         model = ModelVersion
-        exclude = ["clinic", "digest", "fitted", "format"]
+        exclude = ["clinic", "withdrawals", "digest", "fitted", "format"]
 
 
 class StandingSerializer(serializers.Serializer[Standing]):

@@ -14,6 +14,9 @@ from rest_framework.parsers import BaseParser
 
 from telerehab.clinics.words import Limit
 
+DEEPEST = 32
+TOO_DEEP = f"The body is nested too deeply. The limit is {DEEPEST} levels."
+
 
 class BoundedJSONParser(BaseParser):
     media_type = "application/json"
@@ -21,11 +24,22 @@ class BoundedJSONParser(BaseParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         body = parser_context["request"]._request.body  # unlike the stream, this keeps Django's size limit
         try:
-            return json.loads(body, parse_constant=_finite, parse_float=_finite)
+            parsed = json.loads(body, parse_constant=_finite, parse_float=_finite)
         except RecursionError:
-            raise ParseError("The body is nested too deeply.") from None
+            raise ParseError(TOO_DEEP) from None
         except ValueError as error:
             raise ParseError(f"The body is not JSON: {error}") from None
+        level = [parsed]
+        for _ in range(DEEPEST):
+            parents = (
+                each.values() if isinstance(each, dict) else each
+                for each in level
+                if isinstance(each, dict | list)
+            )
+            level = [child for children in parents for child in children]
+        if any(isinstance(each, dict | list) for each in level):
+            raise ParseError(TOO_DEEP)
+        return parsed
 
 
 def _finite(text: str) -> float:

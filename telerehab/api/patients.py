@@ -7,13 +7,14 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from telerehab.api.access import StaffReadAdministratorWrites
+from telerehab.api.access import IsAdministrator, StaffReadAdministratorWrites
 from telerehab.api.base import StaffList, StaffView
 from telerehab.api.parsing import Limits, Names, Ratings, RowSerializer, Strict
 from telerehab.clinics import tokens
 from telerehab.exchange.fhir import bundle_of
 from telerehab.patients import actions
 from telerehab.patients.models import Assessment, Device, Norm, Patient
+from telerehab.privacy.actions import erase_patient
 
 
 class PatientSerializer(RowSerializer):
@@ -41,11 +42,16 @@ class AssessmentSerializer(RowSerializer):
 
 
 class DeviceSerializer(RowSerializer):
-    token = serializers.CharField(read_only=True, required=False, help_text="Shown once, when it is made.")
-
     class Meta:
         model = Device
-        fields = ["id", "name", "created_at", "revoked_at", "token"]
+        fields = ["id", "name", "created_at", "revoked_at"]
+
+
+class NewDeviceSerializer(DeviceSerializer):
+    token = serializers.CharField(read_only=True, help_text="Shown once.")
+
+    class Meta(DeviceSerializer.Meta):
+        fields = [*DeviceSerializer.Meta.fields, "token"]
 
 
 class NormSerializer(RowSerializer):
@@ -53,6 +59,10 @@ class NormSerializer(RowSerializer):
         model = Norm
         exclude = ["id", "clinic", "created_at"]
         read_only_fields = ["test"]
+
+
+class ErasureSerializer(Strict):
+    reference = serializers.CharField(help_text="The patient's, to guard against a wrong id.")
 
 
 class BandsSerializer(Strict):
@@ -79,6 +89,16 @@ class OnePatient(StaffView):
 
     def patch(self, request: Request, **_: Any) -> Response:
         return self.show(actions.change_patient(actor=self.actor, patient=self.find(Patient), **self.read()))
+
+
+class ErasePatient(StaffView):
+    permission_classes = [IsAdministrator]
+
+    @extend_schema(request=ErasureSerializer, responses={204: None})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Deletes all of the patient's data, for good."""
+        erase_patient(actor=self.actor, patient=self.find(Patient), **self.read(ErasureSerializer))
+        return Response(status=204)
 
 
 class FhirRenderer(JSONRenderer):
@@ -114,7 +134,7 @@ class Devices(StaffList):
     def get_queryset(self) -> QuerySet[Device]:
         return self.find(Patient).devices.all()
 
-    @extend_schema(responses={201: DeviceSerializer})
+    @extend_schema(responses={201: NewDeviceSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         device, token = actions.add_device(actor=self.actor, patient=self.find(Patient), **self.read())
         return self.show(device, 201, token=token)

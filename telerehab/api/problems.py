@@ -11,6 +11,7 @@ from django.http import Http404, HttpResponse, JsonResponse
 from rest_framework import exceptions as drf
 
 from telerehab.clinics.rules import Conflict
+from telerehab.patients.models import Patient
 
 logger = logging.getLogger(__name__)
 
@@ -66,6 +67,8 @@ def handle(error: Exception, context: Any) -> HttpResponse | None:
             return problem(429, str(error.detail), None, **{"Retry-After": str(error.wait or 1)})  # type: ignore[attr-defined]
         case drf.APIException():
             return problem(error.status_code, str(error.detail))
+        case Patient.DoesNotExist():
+            return problem(410, "The patient has been erased. Delete what you hold of them.")
         case Http404():
             return problem(404, str(error))
         case OperationalError() | InterfaceError():

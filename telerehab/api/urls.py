@@ -27,6 +27,7 @@ urlpatterns = [
     path("patients", patients.Patients.as_view()),
     path("patients/<uuid:id>", patients.OnePatient.as_view()),
     path("patients/<uuid:id>/assessments", patients.Assessments.as_view()),
+    path("patients/<uuid:id>/erase", patients.ErasePatient.as_view()),
     path("patients/<uuid:id>/fhir", patients.FhirBundle.as_view()),
     path("patients/<uuid:id>/profile", clusters.Profile.as_view()),
     path("patients/<uuid:id>/abilities", abilities.AbilityCurves.as_view()),

@@ -1,7 +1,9 @@
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 
 from telerehab.clinics import audit, tokens
 from telerehab.clinics.models import Actor, Clinic, Staff, StaffToken
@@ -44,6 +46,14 @@ def begin_night(*, clinic: Clinic) -> None:
         audit.record(audit.WORKER, "clinic.night_begun", clinic, night=tonight.isoformat())
         for kind in (*RELEARNING, Kind.TIDY):
             outbox.request(kind, clinic.id)
+
+
+def relearn(clinic_id: UUID, *, withdrawn: bool) -> None:
+    """After a change of consent. Once it is withdrawn, each job deletes what was learned before."""
+    if withdrawn:
+        Clinic.unscoped.filter(id=clinic_id).update(withdrawals=F("withdrawals") + 1)
+    for kind in RELEARNING:
+        outbox.request(kind, clinic_id)
 
 
 @transaction.atomic

@@ -81,6 +81,24 @@ class Record(ClinicRow):
         abstract = True
 
 
+class Learned(Record):
+    """One numbered version of something that a worker learns from a clinic's consenting patients."""
+
+    number = models.PositiveIntegerField()
+    withdrawals = models.PositiveIntegerField(default=0)  # the clinic's count before its data were read
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def keep_only(cls, current: "Learned | None", clinic: Clinic, **among: Any) -> None:
+        """Deletes the versions that may hold a patient who has withdrawn since. `current` does not."""
+        stale = cls.of(clinic.id).filter(withdrawals__lt=clinic.withdrawals, **among)
+        if current:
+            stale.filter(id=current.id).update(withdrawals=clinic.withdrawals)
+        stale.only("id").delete()
+
+
 class FactQuerySet(models.QuerySet[Any]):
     def update(self, **changes: Any) -> NoReturn:
         raise TypeError(f"A {self.model.__name__} never changes.")
@@ -113,6 +131,7 @@ class Staff(Record, AbstractBaseUser):
         IT = "it", _("IT")  # keeps it running, and sees no clinical data
 
     TREATING = (Role.ADMINISTRATOR, Role.THERAPIST)
+    OVERSEEING = (Role.ADMINISTRATOR, Role.IT)
 
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=200, blank=True)

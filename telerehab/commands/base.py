@@ -7,6 +7,7 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 
 from telerehab.clinics.audit import COMMAND
 from telerehab.clinics.models import Clinic, Staff
@@ -14,18 +15,30 @@ from telerehab.commands.database import migrate
 from telerehab.console.accounts import invite
 
 
-class ActionCommand(BaseCommand):
-    """A command that calls actions. It works on a new home, and shows a refusal as a plain message."""
+class PlainCommand(BaseCommand):
+    """Shows a refusal or an outage as a plain message."""
 
     requires_system_checks = []  # they would load every page
 
+    def prepare(self) -> None:
+        pass
+
     def execute(self, *args: Any, **options: Any) -> str | None:
-        migrate()
         try:
+            self.prepare()
             return super().execute(*args, **options)
         except ValidationError as error:
             problems = (f"{name}: {' '.join(messages)}" for name, messages in error.message_dict.items())
             raise CommandError("\n".join(problems)) from None
+        except OperationalError as error:
+            raise CommandError(f"The database is unavailable: {error}") from None
+
+
+class ActionCommand(PlainCommand):
+    """A command that calls actions. It works on a new home too."""
+
+    def prepare(self) -> None:
+        migrate()
 
     def print_invitation(self, staff: Staff) -> None:
         link, _ = invite(actor=COMMAND, staff=staff, origin=settings.ORIGIN)

@@ -13,12 +13,13 @@ NICENESS = {Queue.PLANNING: 0, Queue.LEARNING: 5, Queue.TRAINING: 10}  # a patie
 CELERY = ["celery", "--app=telerehab.worker.app", "--quiet"]
 
 
-def web(listener: socket, processes: int) -> Program:
-    """The supervisor owns the socket, so requests wait out a restart instead of being refused."""
+def web(listener: socket | str, processes: int) -> Program:
+    """If the supervisor owns the socket, requests wait out a restart instead of being refused."""
+    descriptors = () if isinstance(listener, str) else (listener.fileno(),)
     command = [
         "gunicorn",
         "telerehab.wsgi:application",
-        f"--bind=fd://{listener.fileno()}",
+        f"--bind=fd://{descriptors[0]}" if descriptors else f"--bind={listener}",
         f"--workers={processes}",
         "--worker-class=gthread",
         f"--threads={WEB_THREADS}",
@@ -29,7 +30,7 @@ def web(listener: socket, processes: int) -> Program:
         "--no-control-socket",
         "--log-level=error",  # its warnings quote malformed requests
     ]
-    return Program("web server", command, descriptors=(listener.fileno(),))
+    return Program("web server", command, descriptors=descriptors)
 
 
 def worker(queue: Queue) -> Program:

@@ -1,7 +1,7 @@
 """What every page shares: who is asking, queries that stay in their clinic, and forms that call actions."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar, cast
 from zoneinfo import ZoneInfo
@@ -12,14 +12,18 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.forms import BaseForm, BaseFormSet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from telerehab.clinics import audit
 from telerehab.clinics.models import Actor, Clinic, ClinicRow, Staff
+from telerehab.console.accounts import has_two_factor
+from telerehab.patients.models import Patient
 
 Row = TypeVar("Row", bound=ClinicRow)
 Form = TypeVar("Form", bound="BaseForm | BaseFormSet[Any]")
@@ -28,7 +32,7 @@ View = Callable[..., HttpResponse]
 
 TREATING = Staff.TREATING
 ADMINISTRATORS = (Staff.Role.ADMINISTRATOR,)
-OVERSEERS = (Staff.Role.ADMINISTRATOR, Staff.Role.IT)
+OVERSEERS = Staff.OVERSEEING
 EVERYONE = tuple(Staff.Role)
 
 PAGE_LENGTH = 50
@@ -48,6 +52,7 @@ class Page:
 class Desk:
     request: HttpRequest
     staff: Staff
+    seen: list[Any] = field(default_factory=list)  # the rows that were fetched to be shown
 
     @property
     def clinic(self) -> Clinic:
@@ -65,7 +70,8 @@ class Desk:
         return model.of(self.staff.clinic_id)
 
     def find(self, model: type[Row], **lookup: Any) -> Row:
-        return get_object_or_404(self.all(model), **lookup)
+        self.seen.append(row := get_object_or_404(self.all(model), **lookup))
+        return row
 
     def page_of(self, rows: QuerySet[Any, Any]) -> Page:
         try:
@@ -73,9 +79,11 @@ class Desk:
         except ValueError:
             number = 1
         found = list(rows[(number - 1) * PAGE_LENGTH : number * PAGE_LENGTH + 1])
+        self.seen.extend(found[:PAGE_LENGTH])
         return Page(found[:PAGE_LENGTH], number - 1 or None, number + 1 if found[PAGE_LENGTH:] else None)
 
     def show(self, template: str, **context: Any) -> HttpResponse:
+        audit.record_reading(self.staff, self.seen, template)
         return render(self.request, f"console/{template}.html", context)
 
     def done(self, message: str, *to: Any) -> HttpResponse:
@@ -119,9 +127,14 @@ def page(roles: Collection[str] = TREATING, methods: Collection[str] = ("GET",))
             desk = Desk(request, cast(Staff, request.user))
             if desk.staff.role not in roles:
                 raise PermissionDenied
+            if desk.clinic.requires_two_factor and not has_two_factor(desk.staff):
+                messages.info(request, _("Your clinic requires two-factor sign-in. Set it up to go on."))
+                return redirect("mfa_activate_totp")
             try:
                 with timezone.override(ZoneInfo(desk.clinic.time_zone)):
                     return function(desk, **address)
+            except Patient.DoesNotExist:  # erased meanwhile
+                raise Http404 from None
             except ValidationError as error:
                 messages.error(request, " ".join(error.messages))
                 return desk.back()

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
 from telerehab.console.errors import error_page
@@ -14,7 +13,7 @@ POLICY = (
 
 
 class Pages:
-    """Keeps browsers to our own scripts and styles, and explains an outage."""
+    """Keeps browsers to our own scripts and styles, and uploads to their limit."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -23,13 +22,6 @@ class Pages:
         response = error_page(413) if _is_too_large(request) else self.get_response(request)
         is_reference = request.path == "/api/docs"  # Swagger UI styles itself inline
         response["Content-Security-Policy"] = POLICY + "; style-src 'self' 'unsafe-inline'" * is_reference
-        return response
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError):
-            return None
-        response = error_page(503)
-        response["Retry-After"] = "5"
         return response
 
 

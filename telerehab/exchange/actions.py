@@ -51,7 +51,7 @@ def upload(*, staff: Staff, kind: str, file: IO[bytes]) -> Import:
         mapping=next((each.mapping for each in alike), {}),
     )
     for start in range(0, os.fstat(file.fileno()).st_size, PIECE_BYTES):
-        new.pieces.create(content=os.pread(file.fileno(), PIECE_BYTES, start))
+        new.pieces.create(clinic_id=new.clinic_id, content=os.pread(file.fileno(), PIECE_BYTES, start))
     audit.record(staff.actor, "file.uploaded", new, kind=kind)
     return new
 

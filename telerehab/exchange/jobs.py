@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from telerehab.exchange.actions import discard_unfinished
 from telerehab.exchange.importing import run_import
 from telerehab.exchange.mapping import Mapping
 from telerehab.exchange.models import Import
@@ -46,10 +45,6 @@ def take_import(lease: Lease) -> None:
             with_commit=finish,
         )
     unmoved.update(state=Import.State.CHECKED, report=report.as_json())
-
-
-def tidy(lease: Lease) -> None:
-    discard_unfinished(lease.job.clinic_id)
 
 
 def _impersonal(mapping: Mapping, report: Report) -> Any:

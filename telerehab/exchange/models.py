@@ -1,6 +1,6 @@
 from django.db import models
 
-from telerehab.clinics.models import Record, Staff
+from telerehab.clinics.models import ClinicRow, Record, Staff
 
 
 class Import(Record):
@@ -28,10 +28,8 @@ class Import(Record):
         return self.state in (self.State.CHECKING, self.State.SAVING)
 
 
-class Piece(models.Model):
+class Piece(ClinicRow):
     """Part of an import's file. It is in the database because web and workers may share no disk."""
 
     upload = models.ForeignKey(Import, models.CASCADE, related_name="pieces")
     content = models.BinaryField()
-
-    unscoped = models.Manager["Piece"]()

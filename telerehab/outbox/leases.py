@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from telerehab.outbox.models import ROUTES, Job, Kind
+from telerehab.outbox.pulse import show_life
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +64,7 @@ class Lease:
 
         def renew() -> None:
             while not over.wait(RENEW_SECONDS):
+                show_life()
                 with suppress(Error):  # the next try may find the database back
                     self._held.update(leased_until=timezone.now() + TERM)
                 connection.close()

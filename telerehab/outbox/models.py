@@ -21,6 +21,7 @@ class Kind(models.TextChoices):
     RETRAIN = "retrain"
     IMPORT = "import"
     TIDY = "tidy"
+    SCRUB = "scrub"
 
 
 class Route(NamedTuple):
@@ -40,6 +41,7 @@ ROUTES = {
     Kind.EVALUATE: Route(Queue.TRAINING),
     Kind.RETRAIN: Route(Queue.TRAINING),
     Kind.IMPORT: Route(Queue.LEARNING),
+    Kind.SCRUB: Route(Queue.TRAINING, *_AFTER_A_BURST),
     Kind.TIDY: Route(Queue.LEARNING),
 }
 

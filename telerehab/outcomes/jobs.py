@@ -26,8 +26,11 @@ def retrain(lease: Lease) -> None:
     standings = standings_of(clinic.id)
     cases = cases_of(consenting(clinic.id), [each.outcome for each in standings.values()])
     for code, standing in standings.items():
-        if version := next_version(clinic.id, standing, cases[code]):
-            _keep(clinic, version)
+        version = next_version(clinic.id, standing, cases[code])
+        with transaction.atomic():
+            lock_clinic(clinic)
+            if code in Outcome.registry(clinic.id):  # it may have been removed meanwhile
+                _keep(clinic, code, version, version or standing.latest)
 
 
 def refresh_predictions(lease: Lease) -> None:
@@ -48,14 +51,11 @@ def predict(lease: Lease) -> None:
             audit.record(audit.WORKER, "predictions.refreshed", patient)
 
 
-@transaction.atomic
-def _keep(clinic: Clinic, version: ModelVersion) -> None:
-    lock_clinic(clinic)
-    if version.outcome in Outcome.registry(clinic.id):  # it may have been removed meanwhile
-        version.save()
-        audit.record(audit.WORKER, "model.trained", version, code=version.outcome, number=version.number)
-        put_in_service(clinic.id, version.outcome)
-        kept = (
-            ModelVersion.brief(clinic.id).filter(outcome=version.outcome, in_service=False).exclude(format="")
-        )
-        ModelVersion.unscoped.filter(id__in=kept.values("id")[KEPT_MODELS:]).update(fitted=None, format="")
+def _keep(clinic: Clinic, code: str, new: ModelVersion | None, current: ModelVersion | None) -> None:
+    if new:
+        new.save()
+        audit.record(audit.WORKER, "model.trained", new, code=code, number=new.number)
+    ModelVersion.keep_only(current, clinic, outcome=code)
+    put_in_service(clinic.id, code)
+    kept = ModelVersion.brief(clinic.id).filter(outcome=code, in_service=False).exclude(format="")
+    ModelVersion.unscoped.filter(id__in=kept.values("id")[KEPT_MODELS:]).update(fitted=None, format="")

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from predictors import methods
-from telerehab.clinics.models import Record
+from telerehab.clinics.models import Learned, Record
 from telerehab.clinics.registry import Registered, validate_code
 from telerehab.measures.derived import DERIVED
 from telerehab.measures.models import ADMISSION, DISCHARGE, Measure
@@ -85,11 +85,10 @@ class Choice(Record):
         return cls.of(clinic_id).filter(outcome=outcome).first() or cls(clinic_id=clinic_id, outcome=outcome)
 
 
-class ModelVersion(Record):
+class ModelVersion(Learned):
     """One training of one outcome's model, with its validation out of sample."""
 
     outcome = models.CharField(max_length=50)
-    number = models.PositiveIntegerField()
     declaration = models.JSONField()
     method = models.CharField(max_length=30)
     digest = models.CharField(max_length=64)  # of all that went in, so that the same is not trained twice

@@ -45,8 +45,7 @@ def change_patient(*, actor: Actor, patient: Patient, **changes: Any) -> Patient
     outbox.request(Kind.PREDICT, patient.clinic_id, patient.id)
     if patient.consents_to_learning != consented:
         audit.record(actor, "consent.given" if patient.consents_to_learning else "consent.withdrawn", patient)
-        for kind in clinics.RELEARNING:
-            outbox.request(kind, patient.clinic_id)
+        clinics.relearn(patient.clinic_id, withdrawn=consented)
     return patient
 
 

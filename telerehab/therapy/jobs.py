@@ -37,19 +37,21 @@ def replan(lease: Lease) -> None:
 
 
 def recalibrate(lease: Lease) -> None:
-    clinic_id = lease.job.clinic_id
-    previous = Calibration.latest_of(clinic_id)
-    new = next_calibration(clinic_id, previous)
+    clinic = Clinic.unscoped.get(id=lease.job.clinic_id)
+    previous = Calibration.latest_of(clinic.id)
+    new = next_calibration(clinic.id, previous)
     if previous is None and not new.results:
         return
-    if previous and previous.fitted == new.fitted:
-        previous.results, previous.last_result = new.results, new.last_result
-        previous.save(update_fields=["results", "last_result"])
-        return
     with transaction.atomic():
-        new.save()
-        audit.record(audit.WORKER, "clinic.recalibrated", new, number=new.number)
-        outbox.request(Kind.REFRESH_PLANS, clinic_id)
+        if previous and previous.fitted == new.fitted:
+            previous.results, previous.last_result = new.results, new.last_result
+            previous.save(update_fields=["results", "last_result"])
+            new = previous
+        else:
+            new.save()
+            audit.record(audit.WORKER, "clinic.recalibrated", new, number=new.number)
+            outbox.request(Kind.REFRESH_PLANS, clinic.id)
+        Calibration.keep_only(new, clinic)
 
 
 def refresh_plans(lease: Lease) -> None:
@@ -61,10 +63,15 @@ def recluster(lease: Lease) -> None:
     clinic = Clinic.unscoped.get(id=lease.job.subject)
     previous = Clustering.latest_of(clinic.id)
     new = next_clustering(clinic, previous)
-    if previous is None or (new.mixture, new.task_scores) != (previous.mixture, previous.task_scores):
-        with transaction.atomic():
+    with transaction.atomic():
+        if previous and (new.mixture, new.task_scores) == (previous.mixture, previous.task_scores):
+            previous.sizes = new.sizes
+            previous.save(update_fields=["sizes"])
+            new = previous
+        else:
             new.save()
             audit.record(audit.WORKER, "clinic.reclustered", new, number=new.number)
+        Clustering.keep_only(new, clinic)
     drafting = Treatment.of(clinic.id).filter(
         state__in=Treatment.OPEN, blocks__number__gt=0, blocks__approved_at=None
     )

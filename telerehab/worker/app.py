@@ -17,10 +17,11 @@ warnings.simplefilter("ignore", SecurityWarning)  # about running as root, which
 from telerehab.clinics.actions import begin_night  # noqa: E402
 from telerehab.clinics.models import Clinic  # noqa: E402
 from telerehab.outbox.models import Queue  # noqa: E402
+from telerehab.outbox.pulse import show_life  # noqa: E402
 
 # Ticks pile up while a worker is busy, and training can take hours.
 TICK_SECONDS = {Queue.PLANNING: 2, Queue.LEARNING: 2, Queue.TRAINING: 10}
-NIGHT_CHECK_SECONDS = 60
+NIGHT_CHECK_SECONDS = 10
 
 
 @app.task(name=DRAIN)
@@ -46,6 +47,7 @@ class Scheduler(beat.Scheduler):
         # The workers report a lost broker. A stack trace for every tick would bury that.
         with suppress(beat.SchedulingError):
             self.apply_async(entry, producer=producer, advance=False)
+            show_life()
 
 
 app.conf.beat_scheduler = f"{__name__}:Scheduler"

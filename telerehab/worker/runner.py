@@ -8,7 +8,10 @@ from telerehab.exchange import jobs as exchange
 from telerehab.outbox import leases
 from telerehab.outbox.leases import Lease, Superseded
 from telerehab.outbox.models import Kind, Queue
+from telerehab.outbox.pulse import show_life
 from telerehab.outcomes import jobs as outcomes
+from telerehab.patients.models import Patient
+from telerehab.privacy import jobs as privacy
 from telerehab.therapy import jobs as therapy
 
 logger = logging.getLogger(__name__)
@@ -20,7 +23,8 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     Kind.RECALIBRATE: therapy.recalibrate,
     Kind.EVALUATE: therapy.evaluate,
     Kind.IMPORT: exchange.take_import,
-    Kind.TIDY: exchange.tidy,
+    Kind.TIDY: privacy.tidy,
+    Kind.SCRUB: privacy.scrub,
     Kind.RETRAIN: outcomes.retrain,
     Kind.PREDICT: outcomes.predict,
     Kind.REFRESH_PREDICTIONS: outcomes.refresh_predictions,
@@ -29,8 +33,10 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
 
 def drain(queue: str) -> None:
     """Runs the queue's due jobs, the most pressing first, until none is left."""
+    show_life()
     while lease := leases.claim(queue):
         run(lease)
+        show_life()
 
 
 def run(lease: Lease) -> None:
@@ -40,6 +46,8 @@ def run(lease: Lease) -> None:
             HANDLERS[job.kind](lease)
     except Superseded:
         lease.give_back()
+    except Patient.DoesNotExist:  # erased meanwhile
+        lease.finish()
     except Exception as error:
         logger.exception("Job %s (%s) failed on attempt %s.", job.pk, job.kind, job.attempts)
         lease.fail(type(error).__name__)

@@ -134,6 +134,7 @@ def test_an_outage_says_what_to_do(pages):
     def down(*args):
         raise OperationalError
 
+    pages.client.raise_request_exception = False
     with connection.execute_wrapper(down):
         reply = pages.client.get("/patients")
     assert (reply.status_code, "reload this page" in reply.text) == (503, True)

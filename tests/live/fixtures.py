@@ -9,6 +9,7 @@ import pytest
 from tests.live.browser import chromium
 from tests.live.clients import LiveWard, connect
 from tests.live.harness import install
+from tests.live.services import POSTGRES
 
 
 def need_program(name):
@@ -18,6 +19,11 @@ def need_program(name):
     if os.environ.get("CI") == "true":
         pytest.fail(f"{name} is not installed, and CI must run every test")
     pytest.skip(f"{name} is not installed")
+
+
+def need_postgres():
+    need_program(POSTGRES[-1] / "initdb" if POSTGRES else "Debian's postgresql")
+    need_program("redis-server")
 
 
 def install_for_tests(*, redis=False):

@@ -69,7 +69,8 @@ class Installation:
         else:
             connection = sqlite3.connect(self.home / "telerehab.sqlite3", timeout=PATIENCE)
         with closing(connection), connection:
-            return connection.execute(sql).fetchall()
+            rows = connection.execute(sql)
+            return rows.fetchall() if rows.description else []
 
     @contextmanager
     def serve(self, *options, command="serve"):

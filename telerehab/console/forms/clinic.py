@@ -40,6 +40,12 @@ class ClinicForm(ChangeForm):
         _("Share of its own subfunction"),
         help_text=_("In a task's improvement score, from 0 to 1."),
     )
+    requires_two_factor = field_of(
+        Clinic,
+        "requires_two_factor",
+        _("Require two-factor sign-in"),
+        help_text=_("Everyone must set up an authenticator app before they open another page."),
+    )
 
 
 class StaffForm(ChangeForm):

@@ -1,17 +1,19 @@
 """Narrowing the worklist and the caseload. A value that makes no sense narrows nothing."""
 
 from collections.abc import Iterable
+from datetime import datetime, time
 from typing import Any
 
 from django import forms
 from django.db.models import Exists, OuterRef, Q
 from django.http import QueryDict
+from django.utils.timezone import get_current_timezone, localdate
 from django.utils.translation import gettext_lazy as _
 
 from telerehab.clinics.models import Staff
 from telerehab.console.forms.base import DateInput, Form
 from telerehab.console.forms.patients import therapists_of
-from telerehab.patients.models import searchable
+from telerehab.patients.models import EARLIEST_DATE, searchable
 from telerehab.therapy.models import Concern, Treatment
 
 
@@ -76,6 +78,7 @@ class CaseloadFilter(PatientFilter):
 
 class AuditFilter(Form):
     who = forms.ChoiceField(label=_("Who"), required=False)
+    patient = forms.UUIDField(required=False, widget=forms.HiddenInput)
     until = forms.DateField(label=_("On or before"), required=False, widget=DateInput)
 
     def __init__(self, query: QueryDict, staff: Iterable[Staff]) -> None:
@@ -87,4 +90,9 @@ class AuditFilter(Form):
     def entries(self) -> Q:
         who, until = self.cleaned_data.get("who"), self.cleaned_data.get("until")
         by = Q(actor_kind=who) if who == "staff" else Q(actor_id=who) if who else Q()
-        return by & Q(created_at__date__lte=until) if until else by
+        until = until and min(max(until, EARLIEST_DATE), localdate())
+        if patient := self.cleaned_data.get("patient"):
+            by &= Q(patient_id=patient)
+        return (
+            by & Q(created_at__lte=datetime.combine(until, time.max, get_current_timezone())) if until else by
+        )

@@ -122,3 +122,7 @@ class NoteForm(Form):
 
 class VoidForm(Form):
     reason = field_of(Void, "reason", _("Reason"), help_text=_("For example, that someone else played."))
+
+
+class ErasureForm(Form):
+    reference = field_of(Patient, "reference", _("To confirm, type the patient's reference"))

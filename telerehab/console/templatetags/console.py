@@ -56,6 +56,16 @@ def can_mail() -> bool:
     return bool(settings.EMAIL_URL)
 
 
+@register.simple_tag
+def has_single_sign_on() -> bool:
+    return bool(settings.OIDC_URL)
+
+
+@register.simple_tag
+def idle_seconds() -> int:
+    return settings.SESSION_COOKIE_AGE
+
+
 @register.simple_tag(takes_context=True)
 def link(context: template.Context, label: str, name: str, *arguments: Any, exact: bool = False) -> str:
     """A link in a menu, marked if this page is it or is under it."""

@@ -6,10 +6,12 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from telerehab.catalog.models import task_names
+from telerehab.clinics.audit import READ
 from telerehab.clinics.models import AuditEntry, Staff
-from telerehab.console.desk import Desk, form_page, page
-from telerehab.console.forms.patients import VoidForm
+from telerehab.console.desk import ADMINISTRATORS, Desk, form_page, page
+from telerehab.console.forms.patients import ErasureForm, VoidForm
 from telerehab.patients.models import Patient
+from telerehab.privacy.actions import erase_patient
 from telerehab.therapy.actions.results import void_result
 from telerehab.therapy.models import Result
 
@@ -44,7 +46,8 @@ def void(desk: Desk, id: UUID, uid: UUID) -> HttpResponse:
 @page()
 def history(desk: Desk, id: UUID) -> HttpResponse:
     patient = desk.find(Patient, id=id)
-    events = desk.all(AuditEntry).filter(patient_id=id, actor_kind__in=["staff", "command"]).order_by("-id")
+    events = desk.all(AuditEntry).filter(patient_id=id, actor_kind__in=["staff", "command"])
+    events = events.exclude(action=READ).order_by("-id")
     return desk.show(
         "patient/history",
         patient=patient,
@@ -53,3 +56,15 @@ def history(desk: Desk, id: UUID) -> HttpResponse:
         page=desk.page_of(events),
         staff=desk.all(Staff).in_bulk(),
     )
+
+
+@form_page(ADMINISTRATORS)
+def erase(desk: Desk, id: UUID) -> HttpResponse:
+    patient, form = desk.find(Patient, id=id), desk.form(ErasureForm)
+
+    def save() -> HttpResponse:
+        erase_patient(actor=desk.actor, patient=patient, **form.cleaned_data)
+        desk.request.session.pop("worklist", None)  # or this request would save the search again
+        return desk.done(_("The patient is erased."), "caseload")
+
+    return desk.submit(save, form) or desk.show("patient/erase", patient=patient, form=form)

@@ -42,6 +42,12 @@ def invite_again(desk: Desk, id: UUID) -> HttpResponse:
     return _invited(desk, desk.find(Staff, id=id))
 
 
+@button(ADMINISTRATORS)
+def reset_two_factor(desk: Desk, id: UUID) -> HttpResponse:
+    accounts.reset_two_factor(actor=desk.actor, staff=desk.find(Staff, id=id))
+    return desk.done(_("They can now set up two-factor sign-in afresh."), "edit_staff", id)
+
+
 @form_page(EVERYONE)
 def account(desk: Desk) -> HttpResponse:
     form = desk.form(TokenForm)

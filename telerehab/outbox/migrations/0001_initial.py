@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
             name='Job',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('replan', 'Replan'), ('predict', 'Predict'), ('refresh_plans', 'Refresh Plans'), ('refresh_predictions', 'Refresh Predictions'), ('recluster', 'Recluster'), ('recalibrate', 'Recalibrate'), ('evaluate', 'Evaluate'), ('retrain', 'Retrain'), ('import', 'Import'), ('tidy', 'Tidy')], max_length=20)),
+                ('kind', models.CharField(choices=[('replan', 'Replan'), ('predict', 'Predict'), ('refresh_plans', 'Refresh Plans'), ('refresh_predictions', 'Refresh Predictions'), ('recluster', 'Recluster'), ('recalibrate', 'Recalibrate'), ('evaluate', 'Evaluate'), ('retrain', 'Retrain'), ('import', 'Import'), ('tidy', 'Tidy'), ('scrub', 'Scrub')], max_length=20)),
                 ('subject', models.UUIDField()),
                 ('clinic_id', models.UUIDField(db_index=True)),
                 ('queue', models.CharField(choices=[('planning', 'Planning'), ('learning', 'Learning'), ('training', 'Training')], max_length=10)),

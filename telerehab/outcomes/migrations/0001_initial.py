@@ -21,8 +21,9 @@ class Migration(migrations.Migration):
             fields=[
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('outcome', models.CharField(max_length=50)),
                 ('number', models.PositiveIntegerField()),
+                ('withdrawals', models.PositiveIntegerField(default=0)),
+                ('outcome', models.CharField(max_length=50)),
                 ('declaration', models.JSONField()),
                 ('method', models.CharField(max_length=30)),
                 ('digest', models.CharField(max_length=64)),

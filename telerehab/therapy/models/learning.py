@@ -8,13 +8,11 @@ from planner.adaptive import calibration
 from planner.experience import TaskScores
 from planner.mixture import Cluster, memberships
 from planner.profiles import Profile
-from telerehab.clinics.models import Record
+from telerehab.clinics.models import Learned
 
 
-class Learned(Record):
-    """One numbered version of something that a worker learns from a clinic's consenting patients."""
-
-    number = models.PositiveIntegerField()
+class Latest(Learned):
+    """What is always used in its latest version."""
 
     class Meta:
         abstract = True
@@ -26,7 +24,7 @@ class Learned(Record):
         return (versions.only(*only) if only else versions).last()
 
 
-class Clustering(Learned):
+class Clustering(Latest):
     mixture = models.JSONField()
     sizes = models.JSONField()  # patients, by cluster label
     task_scores = models.JSONField()  # by cluster label, then task slug
@@ -42,11 +40,11 @@ class Clustering(Learned):
         return {slug: TaskScores(*scores) for slug, scores in self.task_scores[str(label)].items()}
 
 
-class Evaluation(Learned):
+class Evaluation(Latest):
     findings = models.JSONField()
 
 
-class Calibration(Learned):
+class Calibration(Latest):
     fitted = models.JSONField()
     results = models.PositiveIntegerField()  # that it could learn from
     last_result = models.PositiveBigIntegerField()  # the highest id when it began

@@ -1,7 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from telerehab.clinics.audit import COMMAND
 from telerehab.commands.base import ActionCommand, find_staff
+from telerehab.console import accounts
 
 
 class Command(ActionCommand):
@@ -9,6 +11,12 @@ class Command(ActionCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")
+        parser.add_argument(
+            "--reset-two-factor", action="store_true", help="for one who has lost their phone"
+        )
 
-    def handle(self, *, email: str, **_: Any) -> None:
-        self.print_invitation(find_staff(email))
+    def handle(self, *, email: str, reset_two_factor: bool, **_: Any) -> None:
+        staff = find_staff(email)
+        if reset_two_factor:
+            accounts.reset_two_factor(actor=COMMAND, staff=staff)
+        self.print_invitation(staff)

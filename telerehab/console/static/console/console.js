@@ -2,6 +2,7 @@
 
 const MOST_POLLS = 300;
 const DOUBLE_CLICK_MS = 2000;
+const IDLE_CHECK_MS = 10_000;
 
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && "print" in target.dataset) print();
@@ -38,4 +39,21 @@ async function follow() {
   }
 }
 
+/** The server ends an idle sign-in, but cannot take a patient's page off the screen. */
+function hideWhenIdle() {
+  const notice = document.querySelector("[data-idle]");
+  if (!(notice instanceof HTMLElement)) return;
+  let activeAt = Date.now();
+  for (const event of ["keydown", "pointerdown"])
+    addEventListener(event, () => {
+      activeAt = Date.now();
+    });
+  setInterval(() => {
+    if (Date.now() - activeAt < 1000 * Number(notice.dataset.idle)) return;
+    document.querySelector(".frame")?.remove();
+    notice.hidden = false;
+  }, IDLE_CHECK_MS);
+}
+
+hideWhenIdle();
 follow();

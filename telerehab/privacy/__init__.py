@@ -1,0 +1,1 @@
+"""Erasing a patient, across all the apps below."""
