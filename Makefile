@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint install requirements
+.PHONY: demo test bench lint install requirements
 
 # Options go in ARGS: make demo ARGS="--port 8080", make test ARGS="-m 'not live'".
 demo: $(INSTALLED)
@@ -10,6 +10,10 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
+
+# Needs Debian's postgresql and redis-server. ARGS="--quick --json".
+bench: $(INSTALLED)
+	@$(BIN)/python -m benchmarks.speed $(ARGS)
 
 lint: $(INSTALLED) node_modules
 	npm run --silent lint

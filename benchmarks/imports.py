@@ -8,12 +8,11 @@ import csv
 import json
 import os
 import random
-import subprocess
 import sys
-import time
 import uuid
 from datetime import UTC, datetime, timedelta
 
+from benchmarks.speed.processes import timed
 from tests.live.harness import TELEREHAB, install
 
 RUNS_A_PATIENT = 210
@@ -76,17 +75,6 @@ def save_row_by_row(path):
             )
 
 
-def timed(command, environment):
-    """Seconds, and the peak of memory in MB."""
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        command, env=environment | {"DJANGO_SETTINGS_MODULE": "telerehab.settings"}, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
-
-
 def measure(count, side):
     with install(postgres_url=os.environ.get("BENCH_DATABASE_URL")) as installation:
         write_files(installation.folder, count)
@@ -97,7 +85,9 @@ def measure(count, side):
             "import": [*TELEREHAB, "import", "results", path, "--clinic", CLINIC],
             "row by row": [sys.executable, "-m", "benchmarks.imports", "--baseline", path],
         }[side]
-        seconds, megabytes = timed(command, installation.environment)
+        seconds, megabytes = timed(
+            command, installation.environment | {"DJANGO_SETTINGS_MODULE": "telerehab.settings"}
+        )
         assert installation.query("SELECT count(*) FROM therapy_result") == [(count,)]
     print(f"{count:>9,} rows  {side:<10}  {seconds:6.1f} s  {megabytes:4.0f} MB", flush=True)
 

@@ -1,4 +1,9 @@
 # Prometheus rules. docs/operations.md says what to do about each.
+# They expect this scrape:
+#   - job_name: telerehab
+#     scheme: https
+#     authorization: { credentials_file: /etc/prometheus/telerehab-token }
+#     static_configs: [{ targets: [rehab.example.org] }]
 groups:
   - name: telerehab
     rules:

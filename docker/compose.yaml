@@ -2,9 +2,7 @@ name: telerehab
 
 x-telerehab: &telerehab
   image: telerehab
-  build:
-    context: ..
-    dockerfile: docker/Dockerfile
+  pull_policy: never
   restart: unless-stopped
   init: true
   read_only: true
@@ -31,6 +29,9 @@ x-worker: &worker
 services:
   migrate:
     <<: *telerehab
+    build: # for all the services
+      context: ..
+      dockerfile: docker/Dockerfile
     command: [telerehab, migrate]
     restart: "no"
     depends_on:

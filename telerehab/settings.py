@@ -3,21 +3,23 @@
 import os
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 import dj_email_url
 
+from telerehab.environment import host_names, needed, number, variable
 from telerehab.home import find_home, private_file, secret_key
 
 HOME = find_home()
 SECRET_KEY = os.environ.get("TELEREHAB_SECRET_KEY") or secret_key(HOME)
 DEBUG = False
-HOSTS = os.environ.get("TELEREHAB_HOSTS", "").replace(",", " ").split()
+HOSTS = host_names("TELEREHAB_HOSTS")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *HOSTS]
 ORIGIN = f"https://{HOSTS[0]}" if HOSTS else "http://127.0.0.1:8000"  # for links that commands print
 
 # A name that other machines use means a TLS proxy in front, which alone can reach this server.
-PROXIES = int(os.environ.get("TELEREHAB_PROXIES") or bool(HOSTS))
+PROXIES = number("TELEREHAB_PROXIES", 1 if HOSTS else 0, least=0)
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
 if HOSTS:
     SECURE_PROXY_SSL_HEADER = "HTTP_X_FORWARDED_PROTO", "https"
@@ -25,7 +27,7 @@ if HOSTS:
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-CALLS_A_MINUTE = int(os.environ.get("TELEREHAB_CALLS_A_MINUTE") or 12_000)
+CALLS_A_MINUTE = number("TELEREHAB_CALLS_A_MINUTE", 12_000)
 
 INSTALLED_APPS = [
     "telerehab.console",  # first, so that its templates replace allauth's
@@ -90,7 +92,7 @@ WHITENOISE_USE_FINDERS = True  # so that an installed package needs no collectst
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # two for each column of an import
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["telerehab.console.uploads.UnnamedFile"]
 AUTH_USER_MODEL = "clinics.Staff"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
@@ -102,7 +104,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-SESSION_COOKIE_AGE = 60 * int(os.environ.get("TELEREHAB_IDLE_MINUTES") or 30)
+SESSION_COOKIE_AGE = 60 * number("TELEREHAB_IDLE_MINUTES", 30)
 SESSION_SAVE_EVERY_REQUEST = True  # so that the age is counted from the last page
 CSRF_COOKIE_HTTPONLY = True
 LOGIN_URL = "account_login"
@@ -146,17 +148,21 @@ def single_sign_on(url: str, client_id: str, secret: str, trusted_domains: list[
 if OIDC_URL:
     SOCIALACCOUNT_PROVIDERS = single_sign_on(
         OIDC_URL,
-        os.environ["TELEREHAB_OIDC_CLIENT_ID"],
-        os.environ["TELEREHAB_OIDC_SECRET"],
-        os.environ.get("TELEREHAB_OIDC_DOMAINS", "").replace(",", " ").split(),
+        needed("TELEREHAB_OIDC_CLIENT_ID", by="TELEREHAB_OIDC_URL"),
+        needed("TELEREHAB_OIDC_SECRET", by="TELEREHAB_OIDC_URL"),
+        host_names("TELEREHAB_OIDC_DOMAINS"),
     )
 
 EMAIL_URL = os.environ.get("EMAIL_URL")
+variable("EMAIL_URL", lambda url: dj_email_url.SCHEMES[urlsplit(url).scheme], "dummy:", "such as smtp://host")
 globals().update(dj_email_url.parse(EMAIL_URL or "dummy:"), EMAIL_TIMEOUT=10)
 
 DATABASES: dict[str, Any] = {}
-if database_url := os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)
+if os.environ.get("DATABASE_URL"):
+    DATABASES["default"] = variable(
+        "DATABASE_URL", dj_database_url.parse, "", "such as postgres://user@host/name"
+    )
+    DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
     DATABASES["default"] = {

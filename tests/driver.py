@@ -4,6 +4,7 @@ import itertools
 import json
 import uuid
 from datetime import timedelta
+from unittest import mock
 
 from django.test import Client
 from django.utils import timezone
@@ -30,11 +31,10 @@ def rated(level):
 
 
 def settle(*queues):
-    from telerehab.outbox.models import Job
-    from telerehab.worker.runner import catch_up
+    from telerehab.worker.runner import HANDLERS, catch_up
 
-    Job.unscoped.filter(kind="scrub").delete()  # it cannot run inside a test's transaction
-    catch_up(*queues)
+    with mock.patch.dict(HANDLERS, scrub=lambda lease: None):  # it cannot run inside a test's transaction
+        catch_up(*queues)
 
 
 def run_of(item=None, correct=15, total=20, at=None, **changes):

@@ -16,7 +16,8 @@ from rest_framework.request import Request
 from telerehab.api.access import IsOverseer
 from telerehab.api.base import StaffView
 from telerehab.api.problems import outage
-from telerehab.clinics.models import Clinic
+from telerehab.clinics.actions import RELEARNING
+from telerehab.clinics.models import AuditEntry, Clinic
 from telerehab.outbox import actions as outbox
 from telerehab.outbox.health import backlog
 from telerehab.outbox.models import Job
@@ -65,11 +66,13 @@ class _Gauges(Collector):
         waits = {each.queue: each.oldest_seconds for each in queues}
         yield _gauge("oldest_job_age_seconds", "The longest wait.", "queue", waits)
 
+        first = AuditEntry.of(self.clinic_id).earliest("id")
+        never = dict.fromkeys(map(str, RELEARNING), first.created_at)  # since the clinic was made
         ran = Job.unscoped.filter(subject=self.clinic_id, finished_at__isnull=False).values_list(
             "kind", "finished_at"
         )
         yield _gauge(
-            "last_run_age_seconds", "Since a clinic-wide job last finished.", "kind", _ages(dict(ran))
+            "last_run_age_seconds", "Since a clinic-wide job last finished.", "kind", _ages(never | dict(ran))
         )
 
         served = dict(

@@ -79,8 +79,15 @@ def change_staff(*, actor: Actor, staff: Staff, **changes: Any) -> Staff:
     save_valid(staff, taken=EMAIL_TAKEN)
     if not Staff.of(staff.clinic_id).filter(role=Staff.Role.ADMINISTRATOR, is_active=True).exists():
         raise Conflict({"role": "A clinic needs an active administrator."})
+    if not staff.is_active:
+        sign_out_everywhere(staff)
     audit.record(actor, "staff.changed", staff, **changes)
     return staff
+
+
+def sign_out_everywhere(staff: Staff) -> None:
+    Staff.unscoped.filter(id=staff.id).update(sign_outs=F("sign_outs") + 1)
+    staff.refresh_from_db(fields=["sign_outs"])
 
 
 def issue_token(*, actor: Actor, staff: Staff, name: str) -> tuple[StaffToken, str]:

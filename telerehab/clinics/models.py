@@ -91,12 +91,12 @@ class Learned(Record):
         abstract = True
 
     @classmethod
-    def keep_only(cls, current: "Learned | None", clinic: Clinic, **among: Any) -> None:
-        """Deletes the versions that may hold a patient who has withdrawn since. `current` does not."""
+    def keep_only(cls, current: "Learned | None", clinic: Clinic, **among: Any) -> bool:
+        """Deletes any version but `current` that may hold a patient who has withdrawn since, and says so."""
         stale = cls.of(clinic.id).filter(withdrawals__lt=clinic.withdrawals, **among)
         if current:
             stale.filter(id=current.id).update(withdrawals=clinic.withdrawals)
-        stale.only("id").delete()
+        return bool(stale.only("id").delete()[0])
 
 
 class FactQuerySet(models.QuerySet[Any]):
@@ -137,6 +137,7 @@ class Staff(Record, AbstractBaseUser):
     name = models.CharField(max_length=200, blank=True)
     role = models.CharField(max_length=20, choices=Role, default=Role.THERAPIST)
     is_active = models.BooleanField(default=True)
+    sign_outs = models.PositiveIntegerField(default=0, editable=False)  # everywhere at once, so far
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()  # only for django-allauth, which asks for it
     unscoped: ClassVar[BaseUserManager[Self]] = BaseUserManager()
@@ -145,6 +146,9 @@ class Staff(Record, AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.email
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}-{self.sign_outs}"
 
     @property
     def actor(self) -> Actor:

@@ -39,7 +39,9 @@ def write(file: IO[bytes]) -> int:
         loader = MigrationExecutor(connection).loader
         applied = sorted(loader.applied_migrations.keys() & loader.graph.nodes.keys())
         if not applied or not loader.applied_migrations.keys() <= loader.disk_migrations.keys():
-            raise CommandError("The database is empty, or is from a later release than this one.")
+            raise CommandError(
+                f"The database {connection.settings_dict['NAME']} is empty, or from a later release."
+            )
         tables = _tables(applied)
         columns = {label: [field.attname for field in model._meta.fields] for label, model in tables.items()}
         archive.writestr(

@@ -9,13 +9,17 @@ from allauth.account import urls
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import user_pk_to_url_str
 from allauth.core.exceptions import SignupClosedException
+from allauth.mfa import signals
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.conf import settings
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import send_mail
+from django.db import transaction
+from django.dispatch import receiver
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import include, path, reverse
@@ -23,6 +27,7 @@ from django.utils.translation import gettext as _
 from django.views.generic import RedirectView
 
 from telerehab.clinics import audit
+from telerehab.clinics.actions import sign_out_everywhere
 from telerehab.clinics.models import Actor, Staff
 
 logger = logging.getLogger(__name__)
@@ -90,9 +95,19 @@ def has_two_factor(staff: Staff) -> bool:
     return bool(Authenticator.objects.filter(user=staff, type=Authenticator.Type.TOTP).exists())
 
 
+@transaction.atomic
 def reset_two_factor(*, actor: Actor, staff: Staff) -> None:
     Authenticator.objects.filter(user=staff).delete()
+    sign_out_everywhere(staff)
     audit.record(actor, "staff.two_factor_reset", staff)
+
+
+@receiver([signals.authenticator_added, signals.authenticator_removed, signals.authenticator_reset])
+def _two_factor_changed(request: HttpRequest, user: Staff, authenticator: Authenticator, **_: Any) -> None:
+    """Any other sign-in was made without the new factor."""
+    sign_out_everywhere(user)
+    update_session_auth_hash(request, user)
+    audit.record(user.actor, "staff.two_factor_changed", user, factor=str(authenticator.type))
 
 
 def invite(*, actor: Actor, staff: Staff, origin: str) -> tuple[str, bool]:

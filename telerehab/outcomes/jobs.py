@@ -55,7 +55,8 @@ def _keep(clinic: Clinic, code: str, new: ModelVersion | None, current: ModelVer
     if new:
         new.save()
         audit.record(audit.WORKER, "model.trained", new, code=code, number=new.number)
-    ModelVersion.keep_only(current, clinic, outcome=code)
+    if ModelVersion.keep_only(current, clinic, outcome=code):
+        outbox.request(Kind.SCRUB, clinic.id)
     put_in_service(clinic.id, code)
     kept = ModelVersion.brief(clinic.id).filter(outcome=code, in_service=False).exclude(format="")
     ModelVersion.unscoped.filter(id__in=kept.values("id")[KEPT_MODELS:]).update(fitted=None, format="")

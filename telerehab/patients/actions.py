@@ -112,7 +112,9 @@ def add_note(*, actor: Actor, patient: Patient, author: Staff, text: str) -> Not
     return note
 
 
+@transaction.atomic
 def add_device(*, actor: Actor, patient: Patient, name: str) -> tuple[Device, str]:
+    lock(patient.id)
     device = Device(clinic_id=patient.clinic_id, patient=patient, name=name)
     return device, tokens.issue(actor=actor, credential=device)
 

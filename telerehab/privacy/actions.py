@@ -4,7 +4,6 @@ from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from telerehab.clinics import actions as clinics
 from telerehab.clinics import audit
@@ -44,7 +43,6 @@ def erase_patient(*, actor: Actor, patient: Patient, reference: str) -> None:
 
 
 def _clear_sessions() -> None:
-    Session.objects.filter(expire_date__lt=timezone.now()).delete()
     for session in Session.objects.all():
         if (held := session.get_decoded()).keys() & NAMING_A_PATIENT:
             kept = {key: value for key, value in held.items() if key not in NAMING_A_PATIENT}

@@ -1,22 +1,27 @@
 """What workers do so that what was deleted is really gone."""
 
 from django.apps import apps
-from django.contrib.sessions.models import Session
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import OperationalError, connection
-from django.utils import timezone
 
 from telerehab.exchange.actions import discard_unfinished
+from telerehab.outbox import actions as outbox
 from telerehab.outbox.leases import Lease
+from telerehab.outbox.models import Kind
 
-WITH_NAMES_OR_TEXT = (
-    "patients.Patient", "patients.Note", "patients.Device", "therapy.Problem", "therapy.Void",
-    "exchange.Import", "exchange.Piece", "sessions.Session",
+# On PostgreSQL. The tables of results and plans are too large to lock, and hold only ids and counts.
+REWRITTEN = (
+    "patients.Patient", "patients.Note", "patients.Device", "patients.Assessment", "measures.Measurement",
+    "therapy.Problem", "therapy.Void", "outcomes.ModelVersion", "outcomes.Prediction", "exchange.Import",
+    "exchange.Piece", "sessions.Session",
 )  # fmt: skip
 
 
 def tidy(lease: Lease) -> None:
     discard_unfinished(lease.job.clinic_id)
-    Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    SessionStore.clear_expired()
+    if outbox.is_awaited(Kind.SCRUB, lease.job.clinic_id):  # a long backup may have parked it
+        outbox.request(Kind.SCRUB, lease.job.clinic_id)
 
 
 def scrub(lease: Lease) -> None:
@@ -28,9 +33,13 @@ def scrub(lease: Lease) -> None:
             if was_busy:
                 raise OperationalError("A reader still needs the log.")
             return
+        older = """SELECT FROM pg_stat_activity WHERE datname = current_database()
+            AND backend_xmin IS NOT NULL AND backend_type = 'client backend' AND xact_start < %s"""
+        if cursor.execute(older, [lease.job.due_at]).rowcount:
+            raise OperationalError("An older transaction can still see the rows, so they would be copied.")
         cursor.execute("SET lock_timeout = '2s'")  # or uploads would queue behind it while a backup runs
         try:
-            for label in WITH_NAMES_OR_TEXT:
+            for label in REWRITTEN:
                 cursor.execute(f"VACUUM (FULL, ANALYZE) {apps.get_model(label)._meta.db_table}")
         finally:
             cursor.execute("RESET lock_timeout")

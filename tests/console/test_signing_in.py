@@ -34,6 +34,7 @@ def therapist(bingo_ward):
     return member.staff
 
 
+@pytest.mark.django_db(transaction=True)  # other sign-ins end after the commit
 def test_a_clinic_can_require_two_factors(bingo_ward, therapist, time_machine):
     administrator = Pages(bingo_ward.signed_in())
     bingo_ward.patch("clinic", {"requires_two_factor": True})
@@ -41,7 +42,10 @@ def test_a_clinic_can_require_two_factors(bingo_ward, therapist, time_machine):
     assert "requires two-factor" in page.text
     page = Pages(page.client).open("patients")
     secret = page.html.find(id="authenticator_secret")["value"]
-    page.click("Activate", code=code_for(secret))
+    held_back = sign_in(therapist).client
+    assert "Recovery codes" in page.click("Activate", code=code_for(secret)).text
+    assert "login" in Pages(held_back).open("patients").path
+    assert "staff.two_factor_changed" in [each["action"] for each in bingo_ward.every("audit")]
     assert Pages(page.client).open("patients").path == "/patients"
 
     time_machine.move_to(timezone.now() + timedelta(minutes=2))
@@ -53,6 +57,7 @@ def test_a_clinic_can_require_two_factors(bingo_ward, therapist, time_machine):
 
     bingo_ward.patch("clinic", {"requires_two_factor": False})
     administrator.open(f"staff/{therapist.id}").click("Reset their two-factor sign-in")
+    assert "login" in Pages(asked.client).open("patients").path
     assert sign_in(therapist).path == "/"
 
 

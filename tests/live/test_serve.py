@@ -15,6 +15,7 @@ from django.core.management import CommandError, call_command
 from telerehab.home import secret_key
 from tests.live.clients import LiveWard, connect
 from tests.live.fixtures import install_for_tests
+from tests.live.harness import install
 from tests.live.waiting import wait_for
 
 pytestmark = pytest.mark.live
@@ -140,3 +141,19 @@ def test_a_bad_option_is_named(option):
 
 def test_each_home_has_its_own_secret_key(tmp_path):
     assert secret_key(tmp_path) != settings.SECRET_KEY
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "TELEREHAB_IDLE_MINUTES=0",
+        "TELEREHAB_HOSTS=https://a.example",
+        "DATABASE_URL=postgress://x",
+        "EMAIL_URL=mail",
+    ],
+)
+def test_a_bad_variable_is_named(setting):
+    name, value = setting.split("=")
+    with install() as installation:
+        installation.environment[name] = value
+        assert installation.run("check", check=False).stderr.startswith(f"{name} must be")

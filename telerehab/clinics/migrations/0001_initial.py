@@ -69,6 +69,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(blank=True, max_length=200)),
                 ('role', models.CharField(choices=[('administrator', 'Administrator'), ('therapist', 'Therapist'), ('it', 'IT')], default='therapist', max_length=20)),
                 ('is_active', models.BooleanField(default=True)),
+                ('sign_outs', models.PositiveIntegerField(default=0, editable=False)),
                 ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
             ],
             options={

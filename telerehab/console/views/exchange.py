@@ -11,6 +11,7 @@ from django.http import FileResponse, Http404, HttpResponse, JsonResponse, Strea
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from telerehab.clinics import audit
 from telerehab.console.desk import ADMINISTRATORS, Desk, button, form_page, page
 from telerehab.console.forms.exchange import ExportForm, MappingForm, UploadForm
 from telerehab.exchange import actions, exporting
@@ -52,6 +53,7 @@ def map_columns(desk: Desk, id: UUID) -> HttpResponse:
     upload = desk.find(Import, id=id)
     if upload.is_with_a_worker or upload.state == Import.State.DONE:
         return redirect("import", id)
+    audit.record(desk.actor, "file.viewed", upload)
     mapping = msgspec.convert(upload.mapping, Mapping)
     creates = "create_patients" in desk.request.POST if desk.request.POST else mapping.create_patients
     fields = fields_of(upload.kind, desk.clinic, create_patients=creates)
@@ -82,6 +84,8 @@ def preview(desk: Desk, id: UUID) -> HttpResponse:
         return redirect("import", id)
     if upload.state == Import.State.UPLOADED:
         return redirect("map_import", id)
+    if upload.state == Import.State.CHECKED:  # its report quotes cells and stored values
+        audit.record(desk.actor, "file.viewed", upload)
     return desk.show("exchange/preview", upload=upload, title=KINDS[upload.kind].label, report=upload.report)
 
 

@@ -32,7 +32,8 @@ def audit(desk: Desk) -> HttpResponse:
     form = AuditFilter(desk.request.GET, staff.values())
     shown = desk.page_of(desk.all(AuditEntry).filter(form.entries()).order_by("-id"))
     named = desk.all(Patient).filter(id__in=[each.patient_id for each in shown.rows])
-    patients = dict(named.values_list("id", "reference")) if desk.staff.treats else {}
+    desk.seen.extend(named := named if desk.staff.treats else named.none())
+    patients = {each.id: each.reference for each in named}
     return desk.show("clinic/audit", form=form, page=shown, staff=staff, patients=patients)
 
 

@@ -65,6 +65,9 @@ def erase(desk: Desk, id: UUID) -> HttpResponse:
     def save() -> HttpResponse:
         erase_patient(actor=desk.actor, patient=patient, **form.cleaned_data)
         desk.request.session.pop("worklist", None)  # or this request would save the search again
-        return desk.done(_("The patient is erased."), "caseload")
+        return desk.done(
+            _("The patient is erased. When no jobs wait, no model holds a trace of them either."),
+            "caseload",
+        )
 
     return desk.submit(save, form) or desk.show("patient/erase", patient=patient, form=form)

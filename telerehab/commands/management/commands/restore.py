@@ -27,4 +27,7 @@ class Command(PlainCommand):
         except (BadZipFile, KeyError, zlib.error, msgspec.DecodeError):
             raise CommandError(f"{file} is damaged, or is not a backup. Nothing was restored.") from None
         migrate()
-        self.stdout.write(f"Restored {rows:,} rows. Erase again any patient who was erased since the backup.")
+        self.stdout.write(f"Restored {rows:,} rows.")
+        self.stdout.write(
+            "Before serving, list the erasures, withdrawals and revocations since, and do them again."
+        )

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from telerehab.commands import programs
 from telerehab.commands.base import PlainCommand
+from telerehab.environment import number
 from telerehab.outbox.models import Queue
 
 
@@ -19,7 +20,7 @@ class Command(PlainCommand):
     def handle(self, *, program: str, **_: Any) -> None:
         if program == "web":
             address = os.environ.get("TELEREHAB_LISTEN") or "127.0.0.1:8000"
-            chosen = programs.web(address, int(os.environ.get("WEB_CONCURRENCY") or 2))
+            chosen = programs.web(address, number("WEB_CONCURRENCY", 2))
         else:
             chosen = programs.beat() if program == "beat" else programs.worker(Queue(program))
         os.nice(chosen.niceness)

@@ -65,5 +65,5 @@ class Command(serve.Command):
         self.stdout.flush()
         clinic = build_clinic(cases.FINISHED, cases.RUNNING, cases.NEW, cohorts=COHORTS)
         # Each action left a message to wake a worker, for a job that is already done.
-        shutil.rmtree(settings.HOME / "broker")
+        shutil.rmtree(settings.HOME / "broker", ignore_errors=True)
         return clinic

@@ -1,0 +1,1 @@
+"""The baseline for uploads: results taken in as a tutorial would do it."""
