@@ -62,6 +62,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "telerehab.api.middleware.Calls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "telerehab.console.middleware.Pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -163,7 +164,9 @@ if os.environ.get("DATABASE_URL"):
         "DATABASE_URL", dj_database_url.parse, "", "such as postgres://user@host/name"
     )
     DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5, "prepare_threshold": 5} | DATABASES[
+        "default"
+    ].get("OPTIONS", {})
 else:
     DATABASES["default"] = {
         "ENGINE": "django.db.backends.sqlite3",

@@ -1,138 +1,182 @@
 """The statements that every upload runs. Building them with the ORM would cost more than running them.
 
-Ids go in as hex and times as text in UTC, which is how SQLite stores them and PostgreSQL reads them.
+Both databases take the same text, but for how a list arrives in one parameter.
 """
 
 import json
 from collections.abc import Collection, Sequence
 from datetime import UTC, date, datetime
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
-from django.db import connection
+import psycopg
+from django.db import InterfaceError, OperationalError, connections
+
+# The subquery hides the list's length from PostgreSQL, which would otherwise plan again for each.
+LIST = {"postgresql": "= ANY((SELECT %s::uuid[])::uuid[])", "sqlite": "IN (SELECT value FROM json_each(%s))"}
+
+
+class PairedDevice(NamedTuple):
+    id: UUID
+    patient_id: UUID
 
 
 class PlannedItem(NamedTuple):
     task_version: UUID
-    session: UUID
+    session: UUID | None  # only if it is retired
     retired_at: datetime | None
     starts_on: date  # its treatment
 
 
 class NewResult(msgspec.Struct, gc=False):
-    clinic_id: str
-    patient_id: str
-    created_at: str
-    uid: str
-    item_id: str | None
-    task_version_id: str
+    clinic_id: UUID
+    patient_id: UUID
+    created_at: datetime
+    uid: UUID
+    item_id: UUID | None
+    task_version_id: UUID
     configuration: int
     correct: int
     incorrect: int
     omitted: int
     abandoned: bool
     attempt: int
-    started_at: str
-    finished_at: str
-    played_at: str
+    started_at: datetime
+    finished_at: datetime
+    played_at: datetime
     clock_suspect: bool
 
 
-def moment(aware: datetime) -> str:
-    return aware.astimezone(UTC).isoformat(" ").removesuffix("+00:00")
-
-
-def device(digest: str) -> dict[str, UUID] | None:
-    rows = _run(
-        "SELECT id, clinic_id, patient_id FROM patients_device WHERE digest = %s AND revoked_at IS NULL",
-        [digest],
-    )
-    return dict(zip(("id", "clinic_id", "patient_id"), map(_id, rows[0]), strict=True)) if rows else None
+def device(digest: str) -> PairedDevice | None:
+    """It is a request's first statement, so it also stands in for Django's check of a kept connection."""
+    database = connections["default"]
+    statement = "SELECT id, patient_id FROM patients_device WHERE digest = %s AND revoked_at IS NULL"
+    try:
+        rows = _run(statement, digest)
+    except (OperationalError, InterfaceError):
+        database.close()
+        rows = _run(statement, digest)
+    database.health_check_done = True
+    return PairedDevice(*map(_id, rows[0])) if rows else None
 
 
 def lock_patient(patient_id: UUID) -> tuple[UUID, str] | None:
     """The patient's clinic and time zone. SQLite's transactions already take turns."""
-    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    rows = _run(f"SELECT clinic_id, time_zone FROM patients_patient WHERE id = %s {lock}", [patient_id.hex])
+    lock = "FOR NO KEY UPDATE" if _vendor() == "postgresql" else ""
+    rows = _run(f"SELECT clinic_id, time_zone FROM patients_patient WHERE id = %s {lock}", patient_id)
     return (_id(rows[0][0]), rows[0][1]) if rows else None
 
 
-def planned_items(patient_id: UUID, ids: Collection[UUID]) -> dict[UUID, PlannedItem]:
+def on_record(
+    patient_id: UUID, items: Collection[UUID], runs: Collection[UUID]
+) -> tuple[dict[UUID, PlannedItem], list[int]]:
+    """Those of the items that are the patient's, and the row of each run that is stored already."""
     statement = f"""
-        SELECT item.id, task_version_id, session_id, retired_at, starts_on FROM therapy_item AS item
+        SELECT NULL, item.id, task_version_id, CASE WHEN retired_at IS NOT NULL THEN session_id END,
+            retired_at, starts_on
+        FROM therapy_item AS item
         JOIN therapy_session AS session ON session.id = session_id
         JOIN therapy_treatment AS treatment ON treatment.id = treatment_id
-        WHERE patient_id = %s AND item.id IN {_places(len(ids))}"""
-    rows = _run(statement, [patient_id.hex, *(each.hex for each in ids)]) if ids else []
-    return {
-        _id(item): PlannedItem(_id(version), _id(session), retired and retired.replace(tzinfo=UTC), starts_on)
-        for item, version, session, retired, starts_on in rows
+        WHERE patient_id = %s AND item.id {LIST[_vendor()]}
+        UNION ALL
+        SELECT id, NULL, NULL, NULL, NULL, NULL FROM therapy_result
+        WHERE patient_id = %s AND uid {LIST[_vendor()]}"""
+    rows = _run(statement, patient_id, _list(items), patient_id, _list(runs))
+    planned = {
+        _id(item): PlannedItem(
+            _id(version), session and _id(session), retired and retired.replace(tzinfo=UTC), day
+        )
+        for _, item, version, session, retired, day in rows
+        if item
     }
-
-
-def stored_results(patient_id: UUID, uids: Sequence[str]) -> list[int]:
-    statement = f"SELECT id FROM therapy_result WHERE patient_id = %s AND uid IN {_places(len(uids))}"
-    return [row[0] for row in _run(statement, [patient_id.hex, *uids])] if uids else []
+    return planned, [row[0] for row in rows if row[0]]
 
 
 def add_results(results: Sequence[NewResult]) -> None:
-    columns = NewResult.__struct_fields__
-    insert = f"INSERT INTO therapy_result ({', '.join(columns)})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":  # where each parameter costs more than storing its value
-            rows = f"SELECT {', '.join(columns)} FROM json_populate_recordset(NULL::therapy_result, %s)"
-            cursor.execute(f"{insert} {rows}", [msgspec.json.encode(results).decode()])
-        else:
-            cursor.executemany(
-                f"{insert} VALUES {_places(len(columns))}", list(map(msgspec.structs.astuple, results))
-            )
-
-
-def add_audit_entry(*, created_at: datetime, detail: Any, **columns: UUID | str | None) -> None:
-    values = [each.hex if isinstance(each, UUID) else each for each in columns.values()]
-    statement = f"INSERT INTO clinics_auditentry (created_at, detail, {', '.join(columns)})"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"{statement} VALUES {_places(2 + len(columns))}",
-            [moment(created_at), json.dumps(detail), *values],
+    columns = ", ".join(NewResult.__struct_fields__)
+    if _vendor() == "postgresql":
+        rows = f"SELECT {columns} FROM json_populate_recordset(NULL::therapy_result, %s)"
+        _run(f"INSERT INTO therapy_result ({columns}) {rows}", msgspec.json.encode(results).decode())
+    else:
+        statement = (
+            f"INSERT INTO therapy_result ({columns}) VALUES {_places(len(NewResult.__struct_fields__))}"
         )
+        with connections["default"].cursor() as cursor:
+            cursor.executemany(statement, [_for_sqlite(msgspec.structs.astuple(each)) for each in results])
 
 
-def request_jobs(
+def add_audit_entry(*, detail: Any, **columns: UUID | datetime | str | None) -> None:
+    statement = (
+        f"INSERT INTO clinics_auditentry (detail, {', '.join(columns)}) VALUES {_places(1 + len(columns))}"
+    )
+    _run(statement, json.dumps(detail), *columns.values())
+
+
+def request_job(
     *,
+    subject: UUID,
     kind: str,
     queue: str,
     clinic_id: UUID,
-    subjects: Sequence[UUID],
     urgent: bool,
-    times: Sequence[datetime],
+    now: datetime,
+    due: datetime,
+    overdue: datetime,
 ) -> bool:
-    """Whether any was not owed already.
-
-    `times` are now, when the job should fall due, and how long ago a job must be owed to wait no more.
-    """
-    now, due, overdue = map(moment, times)
-    new = ", ".join(["(%s, %s, %s, %s, %s, %s, %s, 1, 0, 0, '')"] * len(subjects))
-    statement = f"""
+    """Whether it was not owed already. One that has been owed since `overdue` waits no longer."""
+    statement = """
         INSERT INTO outbox_job AS job
             (subject, kind, queue, clinic_id, urgent, owed_since, due_at, requested, done, attempts, error)
-        VALUES {new} ON CONFLICT (subject, kind) DO UPDATE SET
+        VALUES (%s, %s, %s, %s, %s, %s, %s, 1, 0, 0, '') ON CONFLICT (subject, kind) DO UPDATE SET
             requested = job.requested + 1,
             urgent = job.urgent OR excluded.urgent,
             owed_since = COALESCE(job.owed_since, excluded.owed_since),
             due_at = CASE WHEN job.owed_since <= %s THEN job.owed_since ELSE excluded.due_at END
         RETURNING requested - done"""
-    values = [
-        value for each in subjects for value in (each.hex, kind, queue, clinic_id.hex, urgent, now, due)
+    return _run(statement, subject, kind, queue, clinic_id, urgent, now, due, overdue) == [(1,)]
+
+
+def _run(statement: str, *values: Any) -> list[Any]:
+    database = connections["default"]
+    if database.vendor == "sqlite":
+        with database.cursor() as cursor:
+            return list(cursor.execute(statement, _for_sqlite(values)).fetchall())
+    database.ensure_connection()
+    with database.wrap_database_errors:
+        query, cursor = _prepared(database.connection, statement)
+        # In an import, tables outgrow a kept plan before anything can tell the planner.
+        cursor.execute(query, values, prepare=not database.savepoint_ids)
+        return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
+
+
+@lru_cache(maxsize=200)
+def _prepared(connection: psycopg.Connection, statement: str) -> tuple[bytes, psycopg.Cursor]:
+    """Django's cursors have a statement parsed and planned anew each time."""
+    return statement.encode(), psycopg.Cursor(connection)
+
+
+def _for_sqlite(values: Sequence[Any]) -> list[Any]:
+    """As Django stores them there. Times are already in UTC."""
+    return [
+        each.hex
+        if type(each) is UUID
+        else str(each).removesuffix("+00:00")
+        if isinstance(each, datetime)
+        else each
+        for each in values
     ]
-    return (1,) in _run(statement, [*values, overdue])
 
 
-def _run(statement: str, values: Sequence[Any]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall())
+def _list(ids: Collection[UUID]) -> str:
+    listed = msgspec.json.Encoder(uuid_format="hex").encode(list(ids)).decode()
+    return listed if _vendor() == "sqlite" else f"{{{listed[1:-1]}}}"
+
+
+@cache
+def _vendor() -> str:
+    return connections["default"].vendor
 
 
 def _places(count: int) -> str:

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from statistics import median
 
 from benchmarks.speed import clinic
@@ -19,6 +20,7 @@ from tests.driver import EASIEST, run_of
 from tests.live.services import fresh_database
 
 CONNECTIONS = 8
+PROCESSES = 2  # each on its own port, since on one port a single process can take every connection
 DEVICES = 300
 
 
@@ -29,11 +31,11 @@ def request(path, headers, body):
     return "\r\n".join([*lines, "", ""]).encode() + content
 
 
-def seconds_to_send(port, requests, mark, expected):
+def seconds_to_send(servers, requests, mark, expected):
     """On bare sockets, since the client shares the processors. Each reply must hold `mark` so many times."""
     waiting, selector, began = iter(requests), selectors.DefaultSelector(), time.perf_counter()
-    for first in itertools.islice(waiting, CONNECTIONS):
-        connection = socket.create_connection(("127.0.0.1", port))
+    for server, first in zip(servers * (CONNECTIONS // PROCESSES), waiting, strict=False):
+        connection = socket.create_connection(("127.0.0.1", server.base_url.port))
         connection.sendall(first)
         selector.register(connection, selectors.EVENT_READ, bytearray())
     while selector.get_map():
@@ -67,9 +69,11 @@ def against_the_textbook(repeats):
             ({"Authorization": f"Token {token}"}, int(item))
             for token, item in map(str.split, made.splitlines())
         ]
-        gunicorn = [sys.executable, "-m", *programs.web("{address}", 2).command]
+        gunicorn = [sys.executable, "-m", *programs.web("{address}", 1).command]
         gunicorn[3] = "django.core.wsgi:get_wsgi_application()"
-        with web(gunicorn, **variables) as textbook, web() as telerehab:
+        with ExitStack() as stack:
+            textbook = [stack.enter_context(web(gunicorn, **variables)) for _ in range(PROCESSES)]
+            telerehab = [stack.enter_context(web(WEB_CONCURRENCY="1")) for _ in range(PROCESSES)]
             rates = {size: [] for size in (0, 1, 8, 100)}
             for _, size in itertools.product(range(repeats + 1), rates):
                 clinic.forget_jobs()
@@ -78,13 +82,13 @@ def against_the_textbook(repeats):
                         (device, [run_of(item) for item in (items * 2)[:size]]) for device, items in ours
                     ]
                     sent = [request("/api/v1/me/results", *each) for each in bodies]
-                    seconds = seconds_to_send(telerehab.base_url.port, sent, b'"stored"', size)
+                    seconds = seconds_to_send(telerehab, sent, b'"stored"', size)
                 else:
                     sent = [
                         request("/results", device, run_of({"id": item, "parameters": EASIEST}))
                         for device, item in theirs
                     ]
-                    seconds = seconds_to_send(textbook.base_url.port, sent, b"201 Created", 1)
+                    seconds = seconds_to_send(textbook, sent, b"201 Created", 1)
                 rates[size].append((size or 1) * len(sent) / seconds)
     clinic.forget_jobs()
     baseline, *batches = (median(each[1:]) for each in rates.values())

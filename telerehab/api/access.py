@@ -15,14 +15,14 @@ from telerehab.privacy.models import ErasedToken
 
 
 class BearerToken(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Any, StaffToken | Device] | None:
+    def authenticate(self, request: Request) -> tuple[Any, StaffToken | sql.PairedDevice] | None:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
         token = token.strip()
         if token.startswith(Device.PREFIX):
             if device := sql.device(digest(token)):
-                return None, Device(**device)
+                return None, device
             if ErasedToken.unscoped.filter(digest=digest(token)).exists():
                 raise Patient.DoesNotExist
         elif credential := (
@@ -38,7 +38,7 @@ class IsDevice(BasePermission):
     message = "This call takes a device's token."
 
     def has_permission(self, request: Request, view: Any) -> bool:
-        return isinstance(request.auth, Device)
+        return isinstance(request.auth, sql.PairedDevice)
 
 
 class IsStaff(BasePermission):

@@ -17,7 +17,8 @@ from rest_framework.serializers import BaseSerializer, CharField
 from telerehab.api.access import IsDevice, IsStaff
 from telerehab.clinics import audit
 from telerehab.clinics.models import Actor, Clinic, ClinicRow, Staff
-from telerehab.patients.models import Device, Patient
+from telerehab.patients.models import Patient
+from telerehab.sql import PairedDevice
 
 Row = TypeVar("Row", bound=ClinicRow)
 MOST_IN_A_LIST = 500
@@ -115,12 +116,12 @@ class DeviceView(View):
     permission_classes = [IsDevice]
 
     @property
-    def device(self) -> Device:
-        return cast(Device, self.request.auth)
+    def device(self) -> PairedDevice:
+        return cast(PairedDevice, self.request.auth)
 
-    @property
+    @cached_property
     def patient(self) -> Patient:
-        return self.device.patient
+        return Patient.unscoped.get(id=self.device.patient_id)
 
     @property
     def actor(self) -> Actor:

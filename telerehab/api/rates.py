@@ -19,8 +19,8 @@ class TokenRate(BaseThrottle):
             return True
         if (minute := int(time.time() // 60)) != TokenRate.minute:
             TokenRate.minute, TokenRate.calls = minute, Counter()
-        self.calls[request.auth.pk] += 1
-        return bool(self.calls[request.auth.pk] <= settings.CALLS_A_MINUTE)
+        self.calls[request.auth.id] += 1
+        return bool(self.calls[request.auth.id] <= settings.CALLS_A_MINUTE)
 
     def wait(self) -> float:
         return 60 - time.time() % 60

@@ -107,6 +107,9 @@ class FactQuerySet(models.QuerySet[Any]):
 class Fact(ClinicRow):
     """A row that is added and never changed."""
 
+    # The database's check would lock the clinic's one row for each of millions. No clinic is ever deleted.
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+", editable=False, db_constraint=False)
+
     unscoped: ClassVar[models.Manager[Self]] = models.Manager.from_queryset(FactQuerySet)()
 
     class Meta:

@@ -23,7 +23,7 @@ _gathered: ContextVar[dict[tuple[Kind, UUID], set[UUID]] | None] = ContextVar("g
 def request(kind: Kind, clinic_id: UUID, subject: UUID | None = None) -> None:
     """The subject is the clinic itself unless another is given."""
     if (gathered := _gathered.get()) is None:
-        _request(kind, clinic_id, [subject or clinic_id], urgent=True)
+        _request(kind, clinic_id, subject or clinic_id, urgent=True)
     else:
         gathered[kind, clinic_id].add(subject or clinic_id)
 
@@ -32,7 +32,9 @@ def request_in_background(kind: Kind, clinic_id: UUID, subjects: Iterable[UUID])
     """These run when nothing urgent waits."""
     ordered = sorted(set(subjects))  # so that two such requests lock their rows in one order
     for start in range(0, len(ordered), BATCH):
-        _request(kind, clinic_id, ordered[start : start + BATCH], urgent=False)
+        with transaction.atomic():
+            for subject in ordered[start : start + BATCH]:
+                _request(kind, clinic_id, subject, urgent=False)
 
 
 @contextmanager
@@ -61,15 +63,17 @@ def retry_parked(clinic_id: UUID) -> int:
     return unfinished(clinic_id).filter(due_at=None).update(due_at=timezone.now(), attempts=0)
 
 
-def _request(kind: Kind, clinic_id: UUID, subjects: list[UUID], *, urgent: bool) -> None:
+def _request(kind: Kind, clinic_id: UUID, subject: UUID, *, urgent: bool) -> None:
     route, now = ROUTES[kind], timezone.now()
-    newly_owed = sql.request_jobs(
+    newly_owed = sql.request_job(
         kind=kind.value,
         queue=route.queue.value,
         clinic_id=clinic_id,
-        subjects=subjects,
+        subject=subject,
         urgent=urgent,
-        times=(now, now + route.quiet, now - route.patience),
+        now=now,
+        due=now + route.quiet,
+        overdue=now - route.patience,
     )
     if newly_owed and not route.quiet:  # otherwise a worker has been woken already, or the next tick does it
         transaction.on_commit(partial(wake, route.queue.value))

@@ -49,7 +49,7 @@ class Migration(migrations.Migration):
                 ('subject_id', models.UUIDField()),
                 ('patient_id', models.UUIDField(db_index=True, null=True)),
                 ('detail', models.JSONField(default=dict)),
-                ('clinic', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                ('clinic', models.ForeignKey(db_constraint=False, editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
             ],
             options={
                 'abstract': False,

@@ -35,7 +35,7 @@ def record_results(*, actor: Actor, patient_id: UUID, runs: Sequence[Sent]) -> l
     """A receipt for each run, in order. One that is refused leaves the others unaffected."""
     if (locked := sql.lock_patient(patient_id)) is None:
         raise Patient.DoesNotExist
-    patient = Patient(id=patient_id, clinic_id=locked[0], time_zone=locked[1])
+    patient = Patient.from_db("default", ["clinic_id", "id", "time_zone"], [locked[0], patient_id, locked[1]])
     intake = _Intake(patient, runs)
     receipts = [intake.take(run) for run in runs]
     if intake.new:
@@ -63,14 +63,15 @@ class _Intake:
     def __init__(self, patient: Patient, runs: Sequence[Sent]) -> None:
         self.patient, self.now = patient, timezone.now()
         self.new: list[sql.NewResult] = []
-        self._shared = patient.clinic_id.hex, patient.id.hex, sql.moment(self.now)
-        self._items = sql.planned_items(patient.id, {run.item for run in runs if isinstance(run, Played)})
+        self._shared = patient.clinic_id, patient.id, self.now
+        items = {run.item for run in runs if isinstance(run, Played)}
+        self._items, stored = sql.on_record(patient.id, items, [run.id for run in runs])
         self._earliest = {
             day: patient.span_of(day - CLOCK_SLACK)[0]
             for day in {each.starts_on for each in self._items.values()}
         }
         self._known: dict[UUID, _Standing] = {}
-        if stored := sql.stored_results(patient.id, [run.id.hex for run in runs]):
+        if stored:
             for result in Result.unscoped.filter(id__in=stored):
                 self._known[result.uid] = result, result.item_id, result.task_version_id, result.configuration
 
@@ -92,7 +93,7 @@ class _Intake:
     def retire_replacements(self) -> None:
         """An offline device plays a session as it was, so what has replaced a part since is not owed."""
         for item_id, item in self._items.items():
-            if item.retired_at and any(each.item_id == item_id.hex for each in self.new):
+            if item.retired_at and any(each.item_id == item_id for each in self.new):
                 later = Item.unscoped.filter(session=item.session, created_at__gte=item.retired_at)
                 later.filter(retired_at=None, results=None).update(retired_at=self.now)
 
@@ -107,25 +108,22 @@ class _Intake:
         else:
             item_id, version_id, played_at = None, self._version_of(run), run.played_at or run.started_at
             believed = in_order and played_at == run.started_at
-        configuration, started = (
-            definition(version_id).configuration_of(run.parameters),
-            sql.moment(run.started_at),
-        )
+        configuration = definition(version_id).configuration_of(run.parameters)
         self.new.append(
             sql.NewResult(
                 *self._shared,
-                uid=run.id.hex,
-                item_id=item_id.hex if item_id else None,
-                task_version_id=version_id.hex,
+                uid=run.id,
+                item_id=item_id,
+                task_version_id=version_id,
                 configuration=configuration,
                 correct=run.correct,
                 incorrect=run.incorrect,
                 omitted=run.omitted,
                 abandoned=run.abandoned,
                 attempt=run.attempt,
-                started_at=started,
-                finished_at=sql.moment(run.finished_at),
-                played_at=started if believed else sql.moment(played_at),
+                started_at=run.started_at.astimezone(UTC),
+                finished_at=run.finished_at.astimezone(UTC),
+                played_at=played_at.astimezone(UTC),
                 clock_suspect=not believed,
             )
         )

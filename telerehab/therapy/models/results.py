@@ -4,7 +4,7 @@ from uuid import UUID
 from django.db import models
 
 from planner.ranges import Range, score_and_range
-from telerehab.catalog.models import OfTask
+from telerehab.catalog.models import OfTask, TaskVersion
 from telerehab.clinics.models import Fact, Record
 from telerehab.patients.models import Patient
 from telerehab.therapy.models.plans import Item
@@ -14,6 +14,10 @@ class Result(Fact, OfTask):
     """What was really played. A fact: it can be voided, but never changed."""
 
     patient = models.ForeignKey(Patient, models.CASCADE, related_name="results", db_index=False)
+    # As for the clinic: a few rows that are never deleted, and that every upload would lock.
+    task_version = models.ForeignKey(
+        TaskVersion, models.RESTRICT, related_name="+", db_index=False, db_constraint=False
+    )
     uid = models.UUIDField()  # made by the device, so unique only for the patient
     item = models.ForeignKey(Item, models.RESTRICT, null=True, related_name="results")  # none for history
     correct = models.PositiveIntegerField()
