@@ -16,6 +16,7 @@ from django.db import InterfaceError, OperationalError, connections
 
 # The subquery hides the list's length from PostgreSQL, which would otherwise plan again for each.
 LIST = {"postgresql": "= ANY((SELECT %s::uuid[])::uuid[])", "sqlite": "IN (SELECT value FROM json_each(%s))"}
+_IDS = msgspec.json.Encoder(uuid_format="hex")
 
 
 class PairedDevice(NamedTuple):
@@ -170,7 +171,7 @@ def _for_sqlite(values: Sequence[Any]) -> list[Any]:
 
 
 def _list(ids: Collection[UUID]) -> str:
-    listed = msgspec.json.Encoder(uuid_format="hex").encode(list(ids)).decode()
+    listed = _IDS.encode(list(ids)).decode()
     return listed if _vendor() == "sqlite" else f"{{{listed[1:-1]}}}"
 
 

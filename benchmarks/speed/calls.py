@@ -18,7 +18,7 @@ from tests.routes import CALLS, address
 
 WARMING = 4  # calls that are not counted, so that each web process has loaded what it needs
 SEARCHES = [
-    "patients?q=sim-042&state=any&therapist=all",
+    "patients?q=sim-04&state=any&therapist=all",
     "patients?q=nobody",
     "?q=nobody",
     "audit?until=2020-01-01",

@@ -5,6 +5,7 @@ A patient has about 210 results, as on the paper's platform, and one in five is 
 
 import hashlib
 import random
+from dataclasses import replace
 
 from django.db import connection, transaction
 from django.db.models import F
@@ -17,13 +18,14 @@ from telerehab.outbox.models import Job
 from telerehab.patients.models import Assessment, Patient
 from telerehab.therapy.models import Block, Concern, Item, Result, Session, Treatment
 
-FINISHED = Case(sessions=20, played=20, session_minutes=60, upload_every=10, auto_approve=True, idle_days=30)
-RUNNING = Case(sessions=200, played=20, session_minutes=60, upload_every=10, auto_approve=True, idle_days=1)
+FINISHED = Case(sessions=20, played=20, session_minutes=60, upload_every=10, idle_days=30)
+RUNNING = Case(sessions=200, played=20, session_minutes=60, upload_every=10, idle_days=1)
+SILENT = replace(RUNNING, idle_days=16)  # so that the worklist grows too
 COPIED = Patient, Assessment, Treatment, Block, Session, Item, Result, Concern, AuditEntry
 
 
 def simulate(count):
-    build_clinic([RUNNING if number % 5 == 1 else FINISHED for number in range(count)])
+    build_clinic([{1: RUNNING, 6: SILENT}.get(number % 10, FINISHED) for number in range(count)])
     with connection.cursor() as cursor:
         for model in COPIED:
             cursor.execute(

@@ -26,7 +26,7 @@ def main(sizes, quick):
         if connection.vendor == "postgresql" and (quick or size == USUAL):
             parts.append(uploads.against_the_textbook)
         for part in parts:
-            for name, value, unit in part(repeats=3 if quick else 15):
+            for name, value, unit in part(repeats=3 if quick else 9):
                 print(json.dumps({"patients": size, "name": name, "value": value, "unit": unit}), flush=True)
                 print(f"{size:>6} {name}: {value:,.1f} {unit}", file=sys.stderr)
 

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework.generics import GenericAPIView
 from rest_framework.mixins import ListModelMixin
 from rest_framework.permissions import SAFE_METHODS
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer, CharField
@@ -114,6 +115,10 @@ class WholeList(StaffList):
 
 class DeviceView(View):
     permission_classes = [IsDevice]
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[JSONRenderer, str]:
+        """There is only JSON, whatever an app asks for."""
+        return JSONRenderer(), JSONRenderer.media_type
 
     @property
     def device(self) -> PairedDevice:

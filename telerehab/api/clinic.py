@@ -125,7 +125,7 @@ class Audit(StaffList):
 
     serializer_class = AuditEntrySerializer
     permission_classes = [IsAdministrator]
-    ordering = ("-id",)
+    ordering = ("-created_at", "-id")
 
     def get_queryset(self) -> QuerySet[AuditEntry]:
         return self.all(AuditEntry)

@@ -66,7 +66,7 @@ class _Gauges(Collector):
         waits = {each.queue: each.oldest_seconds for each in queues}
         yield _gauge("oldest_job_age_seconds", "The longest wait.", "queue", waits)
 
-        first = AuditEntry.of(self.clinic_id).earliest("id")
+        first = AuditEntry.of(self.clinic_id).earliest("created_at")
         never = dict.fromkeys(map(str, RELEARNING), first.created_at)  # since the clinic was made
         ran = Job.unscoped.filter(subject=self.clinic_id, finished_at__isnull=False).values_list(
             "kind", "finished_at"

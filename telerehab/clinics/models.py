@@ -108,7 +108,9 @@ class Fact(ClinicRow):
     """A row that is added and never changed."""
 
     # The database's check would lock the clinic's one row for each of millions. No clinic is ever deleted.
-    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+", editable=False, db_constraint=False)
+    clinic = models.ForeignKey(
+        Clinic, models.CASCADE, related_name="+", editable=False, db_constraint=False, db_index=False
+    )
 
     unscoped: ClassVar[models.Manager[Self]] = models.Manager.from_queryset(FactQuerySet)()
 
@@ -197,3 +199,6 @@ class AuditEntry(Fact):
     subject_id = models.UUIDField()
     patient_id = models.UUIDField(null=True, db_index=True)
     detail = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [models.Index(fields=["clinic", "created_at", "id"], name="audit_in_order")]

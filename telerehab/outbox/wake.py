@@ -9,7 +9,7 @@ from telerehab.celery import DRAIN, app
 logger = logging.getLogger(__name__)
 
 REST_SECONDS = 10  # after a failure, so that an outage does not fill the log
-GAP_SECONDS = 0.05  # between messages, so that a burst of uploads shares one
+GAP_SECONDS = 0.1  # between messages, so that a burst of uploads shares one
 
 _sender = ThreadPoolExecutor(1)  # so that no request waits for the broker, or for its name to resolve
 _unsent: set[str] = set()

@@ -39,26 +39,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='AuditEntry',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ('actor_kind', models.CharField(max_length=10)),
-                ('actor_id', models.UUIDField(null=True)),
-                ('action', models.CharField(max_length=50)),
-                ('subject_id', models.UUIDField()),
-                ('patient_id', models.UUIDField(db_index=True, null=True)),
-                ('detail', models.JSONField(default=dict)),
-                ('clinic', models.ForeignKey(db_constraint=False, editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
-            ],
-            options={
-                'abstract': False,
-            },
-            managers=[
-                ('unscoped', django.db.models.manager.Manager()),
-            ],
-        ),
-        migrations.CreateModel(
             name='Staff',
             fields=[
                 ('password', models.CharField(max_length=128, verbose_name='password')),
@@ -89,6 +69,26 @@ class Migration(migrations.Migration):
             ],
             options={
                 'abstract': False,
+            },
+            managers=[
+                ('unscoped', django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='AuditEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('actor_kind', models.CharField(max_length=10)),
+                ('actor_id', models.UUIDField(null=True)),
+                ('action', models.CharField(max_length=50)),
+                ('subject_id', models.UUIDField()),
+                ('patient_id', models.UUIDField(db_index=True, null=True)),
+                ('detail', models.JSONField(default=dict)),
+                ('clinic', models.ForeignKey(db_constraint=False, db_index=False, editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['clinic', 'created_at', 'id'], name='audit_in_order')],
             },
             managers=[
                 ('unscoped', django.db.models.manager.Manager()),

@@ -5,7 +5,10 @@ from typing import Any, cast
 
 from django import forms
 from django.db import models
+from django.forms.utils import flatatt
 from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from telerehab.clinics.rules import time_zones
 from telerehab.clinics.words import Limit
@@ -74,8 +77,21 @@ def field_of(model: type[models.Model], name: str, label: Any, **options: Any) -
     return cast(forms.Field, field.formfield(label=label, **options))
 
 
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which is slow for the hundreds of time zones."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = ((key, " selected" * (key == value), label) for key, label in self.choices)
+        listed = format_html_join("", '<option value="{}"{}>{}</option>', options)
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), listed
+        )
+
+
 def time_zone_field(label: Any) -> forms.Field:
-    return forms.ChoiceField(label=label, choices=lambda: [(name, name) for name in sorted(time_zones())])
+    return forms.ChoiceField(
+        label=label, widget=LongSelect, choices=lambda: [(name, name) for name in sorted(time_zones())]
+    )
 
 
 def limits_field(label: Any, help_text: Any) -> forms.Field:

@@ -30,7 +30,7 @@ def revoke_device(desk: Desk, id: UUID) -> HttpResponse:
 def audit(desk: Desk) -> HttpResponse:
     staff = desk.all(Staff).in_bulk()
     form = AuditFilter(desk.request.GET, staff.values())
-    shown = desk.page_of(desk.all(AuditEntry).filter(form.entries()).order_by("-id"))
+    shown = desk.page_of(desk.all(AuditEntry).filter(form.entries()).order_by("-created_at", "-id"))
     named = desk.all(Patient).filter(id__in=[each.patient_id for each in shown.rows])
     desk.seen.extend(named := named if desk.staff.treats else named.none())
     patients = {each.id: each.reference for each in named}

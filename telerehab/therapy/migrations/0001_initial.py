@@ -77,7 +77,7 @@ class Migration(migrations.Migration):
                 ('finished_at', models.DateTimeField()),
                 ('played_at', models.DateTimeField()),
                 ('clock_suspect', models.BooleanField()),
-                ('clinic', models.ForeignKey(db_constraint=False, editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                ('clinic', models.ForeignKey(db_constraint=False, db_index=False, editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
                 ('item', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='results', to='therapy.item')),
                 ('patient', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='results', to='patients.patient')),
                 ('task_version', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='catalog.taskversion')),
@@ -280,6 +280,10 @@ class Migration(migrations.Migration):
             managers=[
                 ('unscoped', django.db.models.manager.Manager()),
             ],
+        ),
+        migrations.AddIndex(
+            model_name='result',
+            index=models.Index(fields=['clinic', 'id'], name='results_in_order'),
         ),
         migrations.AddConstraint(
             model_name='result',

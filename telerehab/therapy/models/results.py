@@ -32,6 +32,7 @@ class Result(Fact, OfTask):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["patient", "uid"], name="one_result_per_id")]
+        indexes = [models.Index(fields=["clinic", "id"], name="results_in_order")]
 
     @classmethod
     def scored(cls, clinic_id: UUID) -> models.QuerySet[Self]:
