@@ -59,7 +59,7 @@ def device(digest: str) -> PairedDevice | None:
     except (OperationalError, InterfaceError):
         database.close()
         rows = _run(statement, digest)
-    database.health_check_done = True
+    database.health_check_done = True  # type: ignore[attr-defined]
     return PairedDevice(*map(_id, rows[0])) if rows else None
 
 
@@ -142,8 +142,8 @@ def request_job(
 def _run(statement: str, *values: Any) -> list[Any]:
     database = connections["default"]
     if database.vendor == "sqlite":
-        with database.cursor() as cursor:
-            return list(cursor.execute(statement, _for_sqlite(values)).fetchall())
+        with database.cursor() as plain:
+            return list(plain.execute(statement, _for_sqlite(values)).fetchall())
     database.ensure_connection()
     with database.wrap_database_errors:
         query, cursor = _prepared(database.connection, statement)

@@ -15,12 +15,13 @@ class TokenRate(BaseThrottle):
     minute, calls = 0, Counter[Any]()
 
     def allow_request(self, request: Request, view: Any) -> bool:
-        if request.auth is None:
+        caller: Any = request.auth
+        if caller is None:
             return True
         if (minute := int(time.time() // 60)) != TokenRate.minute:
             TokenRate.minute, TokenRate.calls = minute, Counter()
-        self.calls[request.auth.id] += 1
-        return bool(self.calls[request.auth.id] <= settings.CALLS_A_MINUTE)
+        self.calls[caller.id] += 1
+        return bool(self.calls[caller.id] <= settings.CALLS_A_MINUTE)
 
     def wait(self) -> float:
         return 60 - time.time() % 60
