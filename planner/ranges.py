@@ -16,7 +16,3 @@ def range_of(correct: int, total: int) -> Range:
     if 100 * correct < LOW * total:
         return Range.INFRA
     return Range.SUPRA if 100 * correct > HIGH * total else Range.THERAPEUTIC
-
-
-def score_and_range(correct: int, total: int) -> tuple[float, Range] | tuple[None, None]:
-    return (round(100 * correct / total, 2), range_of(correct, total)) if total else (None, None)

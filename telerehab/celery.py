@@ -11,7 +11,7 @@ DRAIN = "telerehab.drain"
 
 def _broker() -> dict[str, Any]:
     if settings.REDIS_URL:
-        # Short timeouts and no retries: a frozen Redis must not hold up a request.
+        # Short timeouts and no retries: a frozen Redis must not hold up a worker or the next message.
         options = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
         return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
     return {"broker_url": "folder://localhost", "broker_transport": "telerehab.outbox.broker:Transport"}

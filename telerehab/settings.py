@@ -191,7 +191,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "telerehab.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
     "UNICODE_JSON": False,  # an error can then quote any text that was sent
-    "EXCEPTION_HANDLER": "telerehab.api.problems.handle",
+    "EXCEPTION_HANDLER": "telerehab.api.errors.handle",
     "DEFAULT_THROTTLE_CLASSES": ["telerehab.api.rates.TokenRate"],
     "NUM_PROXIES": PROXIES,
     "UNAUTHENTICATED_USER": None,

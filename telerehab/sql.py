@@ -1,4 +1,6 @@
-"""The statements that every upload runs. Building them with the ORM would cost more than running them.
+"""The statements of an upload, which the ORM would take longer to build than the database to run.
+
+Every other action adds its audit entry and requests its jobs through the same ones.
 
 Both databases take the same text, but for how a list arrives in one parameter.
 """

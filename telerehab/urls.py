@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from telerehab.api import problems
+from telerehab.api import errors
 from telerehab.api.health import Metrics, healthz
 from telerehab.console.errors import error_page
 
@@ -25,15 +25,15 @@ urlpatterns = [
 def _failure(status: int) -> Callable[..., HttpResponse]:
     def respond(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
         if isinstance(exception, DisallowedHost):
-            return problems.problem(
+            return errors.problem(
                 400, "The server does not answer to this host name. Add it to TELEREHAB_HOSTS."
             )
         is_call = request.path.startswith("/api/")
         if isinstance(sys.exception(), OperationalError | InterfaceError):
-            response = problems.outage() if is_call else error_page(503)
+            response = errors.outage() if is_call else error_page(503)
             response["Retry-After"] = "5"
             return response
-        return problems.problem(status, problems.FAILURES[status]) if is_call else error_page(status)
+        return errors.problem(status, errors.FAILURES[status]) if is_call else error_page(status)
 
     return respond
 

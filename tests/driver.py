@@ -3,11 +3,10 @@
 import itertools
 import json
 import uuid
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from unittest import mock
 
 from django.test import Client
-from django.utils import timezone
 
 from planner.profiles import SUBFUNCTIONS
 
@@ -39,7 +38,7 @@ def settle(*queues):
 
 def run_of(item=None, correct=15, total=20, at=None, **changes):
     """A result for an item, or a run of Bingo from elsewhere."""
-    at = at or timezone.now()
+    at = at or datetime.now(UTC)
     played = (
         {"item": item["id"], "parameters": item["parameters"]}
         if item
@@ -160,7 +159,7 @@ class Case:
         self.device = Api(ward.post(f"{self.path}/devices", {"name": "tablet"})["token"])
 
     def assess(self, phase, impairment, days_ago=0):
-        day = timezone.now().date() - timedelta(days=days_ago)
+        day = datetime.now(UTC).date() - timedelta(days=days_ago)
         body = {"phase": phase, "taken_on": day.isoformat(), "impairment": impairment}
         return self.ward.post(f"{self.path}/assessments", body)
 
@@ -175,7 +174,7 @@ class Case:
         return {row["outcome"]: row for row in self.ward.every(f"{self.path}/predictions")}
 
     def start(self, **terms):
-        terms = {"starts_on": timezone.now().date().isoformat(), "auto_approve": True, **terms}
+        terms = {"starts_on": datetime.now(UTC).date().isoformat(), "auto_approve": True, **terms}
         self.treatment = "treatments/" + self.ward.post(f"{self.path}/treatments", terms)["id"]
         settle("planning")
         return self

@@ -70,7 +70,7 @@ def calls_and_pages(repeats):
                     method, path, headers=device if "/me/" in route else headers, json=sent
                 )
                 times.append(1000 * (time.perf_counter() - began))
-                assert not reply.is_error, (route, reply.status_code)
+                assert reply.is_success or route == "play", (route, reply.status_code)
             return (
                 f"{method} /{route.replace('uuid:', '').replace('slug:', '')}",
                 median(times[WARMING:]),

@@ -55,7 +55,7 @@ def seconds_to_send(servers, requests, mark, expected):
 
 
 def against_the_textbook(repeats):
-    """The sides take turns. Each device posts once in a turn, so every request wakes a worker."""
+    """The sides take turns. Each device posts once in a turn, so every request finds no replan owed."""
     patients = list(clinic.running()[:DEVICES])
     ours = [(device_of(patient), _items_of(patient)) for patient in patients]
     with fresh_database(os.environ["DATABASE_URL"]) as url:

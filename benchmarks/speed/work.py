@@ -68,7 +68,7 @@ def planning(repeats):
         for count in 1, 2:
             yield (
                 f"replans by {count} worker{'s' * (count > 1)}",
-                _replans_a_second(patients, count),
+                _replans_a_second(patients[count - 1 :: 2], count),
                 "a second",
             )
 
@@ -96,7 +96,7 @@ def commands(repeats):
         for label, arguments in {
             "export results": ["export", "results", results, "--clinic", name],
             "export patients to xlsx": ["export", "patients", patients, "--clinic", name],
-            "import patients from xlsx": ["import", "patients", patients, "--clinic", name],
+            "import the same patients again": ["import", "patients", patients, "--clinic", name],
             "backup": ["backup", Path(folder, "backup.zip")],
         }.items():
             seconds, megabytes = timed([*TELEREHAB, *arguments])

@@ -15,7 +15,7 @@ from rest_framework.request import Request
 
 from telerehab.api.access import IsOverseer
 from telerehab.api.base import StaffView
-from telerehab.api.problems import outage
+from telerehab.api.errors import outage
 from telerehab.clinics.actions import RELEARNING
 from telerehab.clinics.models import AuditEntry, Clinic
 from telerehab.outbox import actions as outbox

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 
 from planner.ranges import Range
 from telerehab.api.base import MOST_IN_A_LIST, StaffList, StaffView
+from telerehab.api.errors import by_field
 from telerehab.api.parsing import Id, Moment, Strict
-from telerehab.api.problems import by_field
 from telerehab.api.schema import messages_by_field
 from telerehab.clinics.models import Actor
 from telerehab.patients.models import Patient

@@ -6,7 +6,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
-from telerehab.api.problems import CONTENT_TYPE
+from telerehab.api.errors import CONTENT_TYPE
 
 
 class ProblemSerializer(serializers.Serializer[Any]):

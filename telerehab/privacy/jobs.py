@@ -1,8 +1,11 @@
 """What workers do so that what was deleted is really gone."""
 
+import time
+
 from django.apps import apps
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import OperationalError, connection
+from django.db.backends.utils import CursorWrapper
 
 from telerehab.exchange.actions import discard_unfinished
 from telerehab.outbox import actions as outbox
@@ -33,13 +36,22 @@ def scrub(lease: Lease) -> None:
             if was_busy:
                 raise OperationalError("A reader still needs the log.")
             return
-        older = """SELECT FROM pg_stat_activity WHERE datname = current_database()
-            AND backend_xmin IS NOT NULL AND backend_type = 'client backend' AND xact_start < %s"""
-        if cursor.execute(older, [lease.job.due_at]).rowcount:
-            raise OperationalError("An older transaction can still see the rows, so they would be copied.")
+        _outlast_older_transactions(cursor)
         cursor.execute("SET lock_timeout = '2s'")  # or uploads would queue behind it while a backup runs
         try:
             for label in REWRITTEN:
                 cursor.execute(f"VACUUM (FULL, ANALYZE) {apps.get_model(label)._meta.db_table}")
         finally:
             cursor.execute("RESET lock_timeout")
+
+
+def _outlast_older_transactions(cursor: CursorWrapper) -> None:
+    """Rows that one of them can still see would be copied into the new files."""
+    [now] = cursor.execute("SELECT now()").fetchone()
+    older = """SELECT FROM pg_stat_activity WHERE datname = current_database()
+        AND backend_xmin IS NOT NULL AND backend_type = 'client backend' AND xact_start < %s"""
+    for _ in range(50):
+        if not cursor.execute(older, [now]).rowcount:
+            return
+        time.sleep(0.1)
+    raise OperationalError("A backup or an import is under way.")

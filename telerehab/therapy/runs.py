@@ -2,12 +2,12 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol
 from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from planner.ranges import Range
+from planner.ranges import Range, range_of
 
 MOST_TRIALS = 100_000
 MOST_ATTEMPTS = 2
@@ -55,3 +55,19 @@ class Receipt(Struct):
     range: Range | None = None
     errors: dict[str, list[str]] = {}
     id: str | None = None  # as the sender spelled it
+
+
+class Counted(Protocol):
+    @property
+    def abandoned(self) -> bool: ...
+    @property
+    def correct(self) -> int: ...
+    @property
+    def incorrect(self) -> int: ...
+    @property
+    def omitted(self) -> int: ...
+
+
+def score_and_range(run: Counted) -> tuple[float, Range] | tuple[None, None]:
+    total = 0 if run.abandoned else run.correct + run.incorrect + run.omitted
+    return (round(100 * run.correct / total, 2), range_of(run.correct, total)) if total else (None, None)

@@ -217,3 +217,8 @@ def test_any_value_in_any_field_gets_a_receipt(case, item):
 )
 def test_a_body_past_a_limit_is_refused(case, body, status, cause):
     assert cause in case.device.post("me/results", body, expect=status)["detail"]
+
+
+def test_a_time_in_nanoseconds_is_the_same_beside_a_faulty_row(case, item):
+    run = run_of(item, started_at="2027-01-01T10:00:00.123456789Z")
+    assert statuses(case.upload(run) + case.upload(run, {})) == ["stored", "duplicate", "invalid"]

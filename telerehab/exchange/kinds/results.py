@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta, timezone
 from functools import lru_cache
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from planner.ranges import score_and_range
 from planner.tasks import Value
 from telerehab.catalog.models import TaskVersion, definition, task_names, version_ids
 from telerehab.clinics.models import Clinic
@@ -20,7 +20,7 @@ from telerehab.patients.models import Patient
 from telerehab.tables.cells import is_blank, key
 from telerehab.tables.numbers import meanings
 from telerehab.therapy.actions.results import CLOCK_SLACK, record_results, void_result
-from telerehab.therapy.runs import MOST_ATTEMPTS, MOST_TRIALS, History, Status
+from telerehab.therapy.runs import MOST_ATTEMPTS, MOST_TRIALS, History, Status, score_and_range
 
 AT_ONCE = 500
 COUNTS = ("correct", "incorrect", "omitted")
@@ -76,7 +76,7 @@ def rows(patient: Patient) -> Iterator[dict[str, Any]]:
         "uid", "task_version", "configuration", "void__reason", *plain
     ):
         task, row = definition(version_id), dict(zip(plain, rest, strict=True))
-        score, band = score_and_range(row["correct"], 0 if row["abandoned"] else sum(rest[:3]))
+        score, band = score_and_range(SimpleNamespace(**row))
         yield row | {
             "id": uid,
             "task": task.slug,

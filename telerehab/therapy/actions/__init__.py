@@ -1,1 +1,1 @@
-"""Every write to therapy. Each locks the patient, adds its audit entry and requests a replan."""
+"""Every write to therapy. One that a plan reads locks the patient and requests a replan."""

@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from planner.ranges import score_and_range
 from planner.tasks import NoSuchConfiguration
 from telerehab import sql
 from telerehab.catalog.models import definition, version_ids
@@ -21,11 +20,12 @@ from telerehab.outbox.models import Kind
 from telerehab.patients.models import Patient
 from telerehab.therapy.actions.locking import changing_plan
 from telerehab.therapy.models import Item, Result, Void
-from telerehab.therapy.runs import History, Played, Receipt, Status
+from telerehab.therapy.runs import History, Played, Receipt, Status, score_and_range
 
 CLOCK_SLACK = timedelta(days=1)
 HISTORY_SPAN = datetime(1900, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
-FACTS = ("correct", "incorrect", "omitted", "abandoned", "attempt", "started_at", "finished_at")
+FACTS = ("correct", "incorrect", "omitted", "abandoned", "attempt")
+ROUNDING = timedelta(microseconds=1)  # finer digits are rounded by one parser and cut by another
 
 Sent = Played | History
 
@@ -149,8 +149,7 @@ _Standing = tuple[Result | Sent, UUID | None, UUID, int]  # with its item, task 
 
 
 def _receipt(status: Status, run: Result | Sent, **errors: list[str]) -> Receipt:
-    total = 0 if run.abandoned else run.correct + run.incorrect + run.omitted
-    score, band = score_and_range(run.correct, total)
+    score, band = score_and_range(run)
     return Receipt(status, score, band, errors)
 
 
@@ -165,4 +164,7 @@ def _tells_the_same(run: Sent, standing: _Standing) -> bool:
         same_setting = same_task and task.configuration_of(run.parameters) == configuration
     except NoSuchConfiguration:
         return False
-    return same_setting and all(getattr(run, name) == getattr(first, name) for name in FACTS)
+    same_times = (
+        max(abs(run.started_at - first.started_at), abs(run.finished_at - first.finished_at)) <= ROUNDING
+    )
+    return same_setting and same_times and all(getattr(run, name) == getattr(first, name) for name in FACTS)

@@ -3,11 +3,12 @@ from uuid import UUID
 
 from django.db import models
 
-from planner.ranges import Range, score_and_range
+from planner.ranges import Range
 from telerehab.catalog.models import OfTask, TaskVersion
 from telerehab.clinics.models import Fact, Record
 from telerehab.patients.models import Patient
 from telerehab.therapy.models.plans import Item
+from telerehab.therapy.runs import score_and_range
 
 
 class Result(Fact, OfTask):
@@ -45,11 +46,11 @@ class Result(Fact, OfTask):
 
     @property
     def score(self) -> float | None:
-        return score_and_range(self.correct, 0 if self.abandoned else self.total)[0]
+        return score_and_range(self)[0]
 
     @property
     def range(self) -> Range | None:
-        return score_and_range(self.correct, 0 if self.abandoned else self.total)[1]
+        return score_and_range(self)[1]
 
     @property
     def voided(self) -> bool:
