@@ -18,7 +18,8 @@ settings.load_profile("quick")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("live"):
+        is_live = item.get_closest_marker("live") and not item.get_closest_marker("apart")
+        if is_live or {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("database")
 
 

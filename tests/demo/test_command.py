@@ -7,7 +7,7 @@ from tests.live.clients import LiveApi, LiveWard, connect
 from tests.live.harness import install
 from tests.live.waiting import wait_for
 
-pytestmark = [pytest.mark.live, pytest.mark.once]
+pytestmark = [pytest.mark.live, pytest.mark.apart]
 
 
 def printed(label, server):

@@ -11,7 +11,7 @@ from tests.live.fixtures import need_postgres, need_program
 from tests.live.services import free_port
 from tests.live.waiting import PATIENCE, wait_for
 
-pytestmark = [pytest.mark.live, pytest.mark.once]
+pytestmark = [pytest.mark.live, pytest.mark.apart]
 
 
 def test_the_compose_file_serves_a_clinic_over_tls():
