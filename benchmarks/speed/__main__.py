@@ -11,7 +11,7 @@ import sys
 from tests.live.deployment import deploy
 from tests.live.harness import install
 
-SIZES = {"embedded": [100, 1800], "postgresql": [100, 1800, 18_000]}
+SIZES = {"postgresql": [100, 1800, 18_000], "embedded": [100, 1800]}
 
 
 def figures_of(back_end, sizes, quick):

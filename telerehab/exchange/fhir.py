@@ -99,7 +99,7 @@ def _assessments(patient: Patient) -> Iterator[Resource]:
 
 
 def _results(patient: Patient, names: dict[str, str]) -> Iterator[Resource]:
-    for each in Result.scored(patient.clinic_id).filter(patient=patient).order_by("played_at", "id"):
+    for each in Result.scored_by(patient.id).order_by("played_at", "id"):
         yield _observation(
             uuid5(patient.id, f"result {each.uid}"),
             _code("task", each.task.slug, f"{names[each.task.slug]}, percent correct"),

@@ -43,9 +43,7 @@ def cases_of(patients: QuerySet[Patient]) -> Iterator[Case]:
 def first_block(pre: Assessment, *, before: date | None = None) -> list[Result] | None:
     """The first ten sessions from the day of PRE, once they are played. History counts a day as one."""
     patient = pre.patient
-    results = Result.scored(patient.clinic_id).filter(
-        patient=patient, played_at__gte=patient.span_of(pre.taken_on)[0]
-    )
+    results = Result.scored_by(patient.id).filter(played_at__gte=patient.span_of(pre.taken_on)[0])
     if before:
         results = results.filter(played_at__lte=patient.span_of(before)[1])
     sessions, block = set(), []

@@ -62,9 +62,7 @@ class Dose:
 
 
 def dose_of(treatment: Treatment) -> Dose:
-    results = Result.scored(treatment.clinic_id).filter(
-        patient=treatment.patient_id, item__session__treatment=treatment
-    )
+    results = Result.scored_by(treatment.patient_id).filter(item__session__treatment=treatment)
     ranges, seconds = Counter[Range](), Counter[str]()
     for version, correct, incorrect, omitted, started, finished in results.values_list(
         "task_version", "correct", "incorrect", "omitted", "started_at", "finished_at"

@@ -14,7 +14,7 @@ CURVE_RUNS = 1000
 def executions_of(pre: Assessment) -> list[Execution]:
     """Those that count since a PRE assessment, in the order played, whatever the order of arrival."""
     patient = pre.patient
-    results = Result.scored(patient.clinic_id).filter(patient=patient)
+    results = Result.scored_by(patient.id)
     if treatment := patient.treatments.order_by("created_at").last():
         # A patient who is assessed and admitted again starts afresh: they may have had another injury.
         earlier = Q(item__session__treatment__created_at__lt=min(pre.created_at, treatment.created_at))

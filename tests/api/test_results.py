@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from uuid import UUID
 
 import pytest
 from django.db import IntegrityError
@@ -222,3 +223,8 @@ def test_a_body_past_a_limit_is_refused(case, body, status, cause):
 def test_a_time_in_nanoseconds_is_the_same_beside_a_faulty_row(case, item):
     run = run_of(item, started_at="2027-01-01T10:00:00.123456789Z")
     assert statuses(case.upload(run) + case.upload(run, {})) == ["stored", "duplicate", "invalid"]
+
+
+def test_one_patients_history_is_found_by_their_own_index(case):
+    plan = Result.scored_by(UUID(case.id)).explain()
+    assert "results_in_order" not in plan

@@ -10,6 +10,9 @@ from telerehab.patients.models import Patient
 from telerehab.therapy.models.plans import Item
 from telerehab.therapy.runs import score_and_range
 
+# The results that count: finished, with trials, and not voided.
+COUNTS = models.Q(abandoned=False, void=None) & ~models.Q(correct=0, incorrect=0, omitted=0)
+
 
 class Result(Fact, OfTask):
     """What was really played. A fact: it can be voided, but never changed."""
@@ -37,8 +40,12 @@ class Result(Fact, OfTask):
 
     @classmethod
     def scored(cls, clinic_id: UUID) -> models.QuerySet[Self]:
-        """The results that count: finished, with trials, and not voided."""
-        return cls.of(clinic_id).filter(abandoned=False, void=None).exclude(correct=0, incorrect=0, omitted=0)
+        return cls.of(clinic_id).filter(COUNTS)
+
+    @classmethod
+    def scored_by(cls, patient_id: UUID) -> models.QuerySet[Self]:
+        """Without naming the clinic, or SQLite would search all of its results."""
+        return cls.unscoped.filter(COUNTS, patient=patient_id)
 
     @property
     def total(self) -> int:
