@@ -93,3 +93,9 @@ def test_the_patients_of_a_therapist_who_has_left_are_everyones(ward, pages):
     assert needs(pages) == []
     ward.patch(f"staff/{leaver.id}", {"is_active": False})
     assert needs(pages) == [("P001", "Waiting for approval")]
+
+
+def test_the_caseload_counts_sessions_begun(ward, pages):
+    case = ward.treat()
+    case.play(2)
+    assert "2 / 60" in pages.open("patients").text

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from telerehab.console.desk import Desk, page
 from telerehab.console.forms.filters import CaseloadFilter
 from telerehab.patients.models import Patient
-from telerehab.therapy.models import Result, Treatment
+from telerehab.therapy.models import Result, Session, Treatment
 
 
 @page()
@@ -19,13 +19,13 @@ def caseload(desk: Desk) -> HttpResponse:
         each.patient_id: each
         for each in desk.all(Treatment).filter(patient__in=shown.rows).order_by("created_at")
     }
-    played = Result.unscoped.filter(patient__in=shown.rows).values("item__session__treatment")
-    progress = {
-        row["item__session__treatment"]: row
-        for row in played.annotate(sessions=Count("item__session", distinct=True), last=Max("played_at"))
-    }
+    played = Result.unscoped.filter(item__session=OuterRef("pk")).values("id")[:1]
+    sessions = Session.unscoped.filter(treatment__in=treatments.values())
+    begun = dict(sessions.values_list("treatment").annotate(begun=Count(Subquery(played))))
+    own = Result.unscoped.filter(patient__in=shown.rows, item__isnull=False)
+    last = dict(own.values_list("patient").annotate(Max("played_at")))
     rows = [
-        (each, treatment := treatments.get(each.id), treatment and progress.get(treatment.id))
+        (each, treatment := treatments.get(each.id), treatment and begun.get(treatment.id), last.get(each.id))
         for each in shown.rows
     ]
     return desk.show("caseload", form=form, page=shown, rows=rows)
